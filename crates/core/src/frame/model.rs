@@ -1,0 +1,147 @@
+//! What a thing looks like, and how its parts follow its instances and its pose.
+
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::{Instances, Mesh};
+use crate::param::Color;
+
+/// The unchanging look of a thing.
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    /// The skeleton at rest, parents first.
+    pub bones: Vec<Bone>,
+    /// What is drawn.
+    pub parts: Vec<Part>,
+}
+
+/// One bone at rest, where it is not turned.
+#[derive(Clone, Copy, Debug)]
+pub struct Bone {
+    /// The bone that carries it.
+    pub parent: Option<u32>,
+    /// A vertex `v` of this bone goes to `joint.position + joint.rotation * (v - rest)`.
+    pub rest: Vec3,
+}
+
+/// One mesh with one material.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// What exporters call it.
+    pub name: &'static str,
+    /// Its triangles.
+    pub mesh: Mesh,
+    /// How it takes the light.
+    pub material: Material,
+    /// How it moves.
+    pub rig: Rig,
+}
+
+/// How a surface takes the light. Its colour is in its vertices.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Material {
+    /// From 0, a mirror, to 1, chalk.
+    pub roughness: f32,
+    /// The share of light that passes through. Above 0 the surface is a sheet, seen from both sides.
+    pub translucency: f32,
+    /// How deep the furrows are that run along the surface's `v`, as in bark; 0 is smooth.
+    pub furrows: f32,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { roughness: 0.8, translucency: 0.0, furrows: 0.0 }
+    }
+}
+
+/// How a part moves.
+#[derive(Clone, Debug)]
+pub enum Rig {
+    /// It is drawn once, bent by the thing's pose.
+    Skinned,
+    /// It is drawn once for each instance.
+    Instanced(Mount),
+}
+
+/// One value of each instance: a channel's name, and a place within its width.
+pub type Tap = (&'static str, usize);
+
+/// How a part sits on each instance. An instance faces +z, and turns to face where it is going.
+#[derive(Clone, Debug, Default)]
+pub struct Mount {
+    /// Hides the part where this is 0.
+    pub shown: Option<Tap>,
+    /// Scales the part about its origin.
+    pub size: Option<Tap>,
+    /// Moves the part by the sum of these vectors, each times its value.
+    pub offsets: Vec<(Tap, Vec3)>,
+    /// Swings the part, innermost hinge last.
+    pub hinges: Vec<Hinge>,
+    /// Rolls the whole instance about its direction of travel, by radians.
+    pub bank: Option<Tap>,
+    /// A channel of sRGB colours that multiply the part's own.
+    pub tint: Option<&'static str>,
+}
+
+/// A swing by `mean + swing * sin(phase - lag)` radians, with phase and lag in turns.
+#[derive(Clone, Copy, Debug)]
+pub struct Hinge {
+    /// A point on the hinge.
+    pub pivot: Vec3,
+    /// The hinge's unit direction.
+    pub axis: Vec3,
+    /// Where in its cycle each instance is.
+    pub phase: Tap,
+    /// How far this hinge trails that cycle.
+    pub lag: f32,
+    /// The angle in the middle of the swing.
+    pub mean: f32,
+    /// The angle either side of it.
+    pub swing: f32,
+}
+
+/// One drawn copy of a part.
+#[derive(Clone, Copy, Debug)]
+pub struct Placement {
+    /// From the part's mesh to the world; its scale is the same along each axis.
+    pub transform: Affine3A,
+    /// Multiplies the mesh's colours.
+    pub tint: Color,
+}
+
+/// A turn about y and then the body's own x, so that +z points along `velocity` with no roll.
+fn facing(velocity: Vec3) -> Quat {
+    let level = libm::hypotf(velocity.x, velocity.z);
+    Quat::from_rotation_y(libm::atan2f(velocity.x, velocity.z))
+        * Quat::from_rotation_x(libm::atan2f(-velocity.y, level))
+}
+
+impl Mount {
+    /// Where the part is on the instance `id`, or `None` while it is hidden.
+    pub fn place(&self, instances: &Instances, id: usize) -> Option<Placement> {
+        let value = |(name, place): Tap| {
+            instances
+                .channel(name)
+                .map_or(0.0, |channel| channel.values[id * channel.width + place])
+        };
+        if self.shown.map(value) == Some(0.0) {
+            return None;
+        }
+        let rotation =
+            facing(instances.velocity[id]) * Quat::from_rotation_z(self.bank.map_or(0.0, value));
+        let offset = self.offsets.iter().map(|&(tap, along)| along * value(tap)).sum();
+        let mut transform = Affine3A::from_rotation_translation(rotation, instances.position[id])
+            * Affine3A::from_translation(offset);
+        for hinge in &self.hinges {
+            let angle =
+                hinge.mean + hinge.swing * libm::sinf(TAU * (value(hinge.phase) - hinge.lag));
+            let turn = Quat::from_axis_angle(hinge.axis, angle);
+            transform *=
+                Affine3A::from_rotation_translation(turn, hinge.pivot - turn * hinge.pivot);
+        }
+        transform *= Affine3A::from_scale(Vec3::splat(self.size.map_or(1.0, value)));
+        let tint = self.tint.map_or([1.0; 3], |name| [0, 1, 2].map(|place| value((name, place))));
+        Some(Placement { transform, tint: Color(tint.into()) })
+    }
+}
