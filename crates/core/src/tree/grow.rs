@@ -1,0 +1,288 @@
+//! Recursive branching, one level at a time.
+//!
+//! A stem's random key is its path from the root, and nothing flows back from a later level to the
+//! course of an earlier one. So a change to the twigs leaves the limbs as they were.
+
+use std::ops::Range;
+
+use glam::{FloatExt, Quat, Vec3};
+
+use super::shape::Shape;
+use super::species::{Level, Species};
+use super::{Point, Skeleton, leaf, pipes};
+use crate::param::{ANY, Param};
+use crate::{Problem, Random};
+
+const MAX_LEVELS: usize = 12;
+const MAX_SEGMENTS: usize = 500_000;
+const MAX_LEAF_TRIANGLES: usize = 4_000_000;
+
+/// Pruning leaves a stem at least this share of its length.
+const SHORTEST_PRUNE: f32 = 0.4;
+
+/// A stem that has yet to grow.
+#[derive(Clone, Copy)]
+struct Bud {
+    /// The point that it grows from.
+    base: u32,
+    course: Vec3,
+    /// Of the whole stem, in metres.
+    length: f32,
+    /// The segments that lie behind it, where it is the arm of a fork.
+    skipped: u32,
+    /// The size of the crown that it is pruned to, as a share.
+    crown_scale: f32,
+    random: Random,
+}
+
+/// A grown stem, or one arm of a fork.
+pub(super) struct Stem {
+    /// Its place in the species' levels.
+    pub level: usize,
+    /// The points at the ends of its segments.
+    pub points: Range<usize>,
+    /// Its length over the longest that its level names, at most 1.
+    pub vigour: f32,
+    bud: Bud,
+}
+
+impl Stem {
+    /// Its own random key.
+    pub fn random(&self) -> Random {
+        self.bud.random
+    }
+
+    /// How many segments from its base lies `share` of the way along the whole stem. An arm of a
+    /// fork has no place for what lies behind the fork.
+    pub fn locate(&self, share: f32) -> Option<f32> {
+        let skipped = self.bud.skipped as f32;
+        let along = share * (skipped + self.points.len() as f32) - skipped;
+        (along >= 0.0).then_some(along)
+    }
+}
+
+/// Grows one tree of a species. The same species and key always give the same tree.
+///
+/// ```
+/// use wildwind_core::Random;
+/// use wildwind_core::tree::{Species, grow};
+///
+/// let tree = grow(&Species::default(), Random::new(1))?;
+/// assert!(tree.skeleton().points().len() > 1000);
+/// # Ok::<(), wildwind_core::Problem>(())
+/// ```
+pub fn grow(species: &Species, random: Random) -> Result<Shape, Problem> {
+    species.check(&ANY)?;
+    check_size(species)?;
+    let mut growth = Growth { species, points: vec![Point::default()], stems: Vec::new() };
+    growth.sprout_trunks(random)?;
+    let mut next = 0;
+    while next < growth.stems.len() {
+        growth.sprout_children(next)?;
+        next += 1;
+    }
+    let Growth { mut points, stems, .. } = growth;
+    pipes::set_radii(species, &stems, &mut points);
+    let leaves = leaf::sprout(species, &stems, &mut points);
+    let skeleton = Skeleton::new(points).map_err(|(_, message)| Problem::new(message))?;
+    Ok(Shape::grown(skeleton, leaves, species))
+}
+
+fn too_many(what: &str, limit: usize, level: usize) -> Problem {
+    Problem::new(format!("by level {level} the tree would have more than {limit} {what}"))
+        .with_help("lower `count`, `segments`, `forks` or `leaves` at this level or an earlier one")
+        .within(level)
+        .within("levels")
+}
+
+/// Refuses, before any work, a species whose tree would be too large with every stem at full length.
+fn check_size(species: &Species) -> Result<(), Problem> {
+    if !(1..=MAX_LEVELS).contains(&species.levels.len()) {
+        let found = species.levels.len();
+        let message = format!("a species has from 1 to {MAX_LEVELS} levels, not {found}");
+        return Err(Problem::new(message).within("levels"));
+    }
+    let (mut stems, mut segments, mut leaves) = (1.0, 0.0, 0.0);
+    for (index, level) in species.levels.iter().enumerate() {
+        let (mut arms, mut forked_segments) = (1.0, 0.0);
+        for segment in 0..level.segments {
+            arms *= 1.0 + f64::from(fork_chance(level, segment, level.segments));
+            forked_segments += arms;
+        }
+        stems *= f64::from(level.count) * forked_segments / f64::from(level.segments);
+        segments += stems * f64::from(level.segments);
+        leaves += stems * f64::from(level.leaves);
+        if segments > MAX_SEGMENTS as f64 {
+            return Err(too_many("segments", MAX_SEGMENTS, index));
+        }
+        let max_leaves = MAX_LEAF_TRIANGLES / (2 * species.leaves.corners as usize);
+        if leaves > max_leaves as f64 {
+            return Err(too_many("leaves", max_leaves, index));
+        }
+    }
+    Ok(())
+}
+
+/// The chance of a fork at the start of one of a stem's segments.
+fn fork_chance(level: &Level, segment: u32, segments: u32) -> f32 {
+    let first = ((level.fork_start * segments as f32).ceil() as u32).max(1);
+    if segment < first { 0.0 } else { (level.forks / (segments - first) as f32).min(1.0) }
+}
+
+/// The direction `angle` degrees from `axis` and `turn` degrees round it.
+pub(super) fn lean(axis: Vec3, angle: f32, turn: f32) -> Vec3 {
+    let (across, beside) = axis.any_orthonormal_pair();
+    let (sin, cos) = libm::sincosf(turn.to_radians());
+    let (out, along) = libm::sincosf(angle.to_radians());
+    axis * along + (across * cos + beside * sin) * out
+}
+
+struct Growth<'a> {
+    species: &'a Species,
+    points: Vec<Point>,
+    /// Level by level.
+    stems: Vec<Stem>,
+}
+
+impl Growth<'_> {
+    fn sprout_trunks(&mut self, random: Random) -> Result<(), Problem> {
+        let level = &self.species.levels[0];
+        (0..level.count).try_for_each(|index| {
+            let place = index as f32 / (level.count - 1).max(1) as f32;
+            self.grow_stem(0, first_bud(self.species, level, Vec3::Y, place, index, random))
+        })
+    }
+
+    fn sprout_children(&mut self, parent: usize) -> Result<(), Problem> {
+        let Stem { level, vigour, bud: parent_bud, .. } = self.stems[parent];
+        let Some(rule) = self.species.levels.get(level + 1) else { return Ok(()) };
+        let random = parent_bud.random.named("children");
+        let count = ((rule.count as f32 * vigour + random.named("count").unit()) as u32).max(1);
+        for index in 0..count {
+            let place = if count == 1 { 1.0 } else { index as f32 / (count - 1) as f32 };
+            let stem = &self.stems[parent];
+            let Some(along) = stem.locate(rule.span[0].lerp(rule.span[1], place)) else { continue };
+            let base = stem.points.start + (along.round() as usize).clamp(1, stem.points.len()) - 1;
+            let Point { parent: behind, position, .. } = self.points[base];
+            let axis = (position - self.points[behind as usize].position).normalize_or(Vec3::Y);
+
+            let mut bud = first_bud(self.species, rule, axis, place, index, random);
+            let light = (position - self.crown_middle()).normalize_or_zero();
+            bud.base = base as u32;
+            bud.course = (bud.course + light * rule.outward).normalize_or(axis);
+            bud.crown_scale = match level {
+                0 => 1.0 - self.species.crown.raggedness * bud.random.named("crown").unit(),
+                _ => parent_bud.crown_scale,
+            };
+            bud.length *= vigour.sqrt();
+            bud.length = self.room(position, &bud).clamp(bud.length * SHORTEST_PRUNE, bud.length);
+            self.grow_stem(level + 1, bud)?;
+        }
+        Ok(())
+    }
+
+    fn crown_middle(&self) -> Vec3 {
+        Vec3::Y * self.species.crown.widest * self.species.height
+    }
+
+    /// How far it is from `start` to the crown's outline, along a bud's course.
+    fn room(&self, start: Vec3, bud: &Bud) -> f32 {
+        let Species { height, crown, .. } = self.species;
+        let radii = Vec3::new(crown.width / 2.0, 1.0 - crown.widest, crown.width / 2.0)
+            * (height * bud.crown_scale);
+        let (from, step) = ((start - self.crown_middle()) / radii, bud.course / radii);
+        let (a, b, c) = (step.length_squared(), from.dot(step), from.length_squared() - 1.0);
+        ((b * b - a * c).max(0.0).sqrt() - b) / a
+    }
+
+    /// Grows a stem and every arm that forks from it.
+    fn grow_stem(&mut self, level: usize, bud: Bud) -> Result<(), Problem> {
+        let mut arms = vec![bud];
+        while let Some(bud) = arms.pop() {
+            self.grow_arm(level, bud, &mut arms);
+            // Luck in forking can outrun the estimate in `check_size`.
+            if self.points.len() > 2 * MAX_SEGMENTS {
+                return Err(too_many("segments", MAX_SEGMENTS, level));
+            }
+        }
+        Ok(())
+    }
+
+    fn grow_arm(&mut self, level: usize, bud: Bud, arms: &mut Vec<Bud>) {
+        let (rule, height) = (&self.species.levels[level], self.species.height);
+        let vigour = (bud.length / (rule.length[0].max(rule.length[1]) * height)).min(1.0);
+        let segments = (rule.segments as f32 * vigour).ceil().max(1.0) as u32;
+        // Shorter segments would be lost in the rounding of their positions.
+        let step = (bud.length / segments as f32).max(height * 1e-3);
+        let floor = self.species.crown.clearance * height;
+        let first = self.points.len();
+        let (mut parent, mut course) = (bud.base, bud.course);
+        for segment in bud.skipped..segments {
+            let random = bud.random.nth(segment.into());
+            let start = self.points[parent as usize].position;
+            let fork = random.named("fork");
+            if segment > bud.skipped && fork.unit() < fork_chance(rule, segment, segments) {
+                let [kept, parted] = split(course, rule.fork_angle, fork);
+                arms.push(Bud {
+                    base: parent,
+                    course: parted,
+                    skipped: segment,
+                    random: fork,
+                    ..bud
+                });
+                course = kept;
+            }
+            let rise = rule.rise[0].lerp(rule.rise[1], (segment as f32 + 0.5) / segments as f32);
+            course =
+                (course + Vec3::Y * (rise / segments as f32).to_radians()).normalize_or(course);
+
+            // Most of a kink is made good by the next segment, so a crooked stem keeps its course.
+            let stray = rule.crookedness * random.nth(0).unit().sqrt();
+            let mut direction = lean(course, stray, random.nth(1).between(0.0, 360.0));
+            direction.y = direction.y.max(((floor - start.y) / (2.0 * step)).min(0.0));
+            direction = direction.normalize_or(Vec3::X);
+            course = course.lerp(direction, 0.3).normalize_or(direction);
+
+            self.points.push(Point {
+                parent,
+                position: start + direction * step,
+                ..Point::default()
+            });
+            parent = self.points.len() as u32 - 1;
+        }
+        self.stems.push(Stem { level, points: first..self.points.len(), vigour, bud });
+    }
+}
+
+/// The bud `index` of a family, `place` of the way from its first to its last, as the rules alone
+/// would have it: at the root and unpruned.
+fn first_bud(
+    species: &Species,
+    rule: &Level,
+    axis: Vec3,
+    place: f32,
+    index: u32,
+    family: Random,
+) -> Bud {
+    let random = family.nth(index.into());
+    let turn = family.named("turn").between(0.0, 360.0) + rule.spiral * index as f32;
+    let angle = rule.angle[0].lerp(rule.angle[1], place);
+    let vary = |name, mean| random.named(name).around(mean, rule.angle_variation);
+    let length = rule.length[0].lerp(rule.length[1], place) * species.height;
+    Bud {
+        base: 0,
+        course: lean(axis, vary("angle", angle), vary("turn", turn)),
+        length: length * random.named("length").around(1.0, rule.length_variation),
+        skipped: 0,
+        crown_scale: 1.0,
+        random,
+    }
+}
+
+/// The courses of a fork's two arms. The first strays less, and a level stem forks sideways.
+fn split(course: Vec3, angle: f32, random: Random) -> [Vec3; 2] {
+    let pole = random.named("pole").direction()
+        + Vec3::Y * random.named("side").around(0.0, 1.0).signum() * 1.5;
+    let axis = pole.reject_from_normalized(course).normalize_or(course.any_orthonormal_vector());
+    [-0.35, 0.65].map(|share| Quat::from_axis_angle(axis, angle.to_radians() * share) * course)
+}

@@ -1,0 +1,66 @@
+//! One tree at rest: its wood and its leaves.
+
+use glam::Vec3;
+
+use super::bark::Tubes;
+use super::leaf::{self, Leaf};
+use super::light::Light;
+use super::{Skeleton, Species};
+use crate::frame::{Bone, Material, Model, Part, Rig};
+
+/// One tree at rest, grown or imported.
+#[derive(Clone, Debug)]
+pub struct Shape {
+    skeleton: Skeleton,
+    leaves: Vec<Leaf>,
+    /// What gives it its look.
+    species: Species,
+}
+
+impl From<Skeleton> for Shape {
+    /// Bare wood, just as thick as stated.
+    fn from(skeleton: Skeleton) -> Self {
+        Self { skeleton, leaves: Vec::new(), species: Species { flare: 0.0, ..Species::default() } }
+    }
+}
+
+impl Shape {
+    pub(super) fn grown(skeleton: Skeleton, leaves: Vec<Leaf>, species: &Species) -> Self {
+        Self { skeleton, leaves, species: species.clone() }
+    }
+
+    /// Its wood, with the area of leaf that each segment bears.
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.skeleton
+    }
+
+    /// Its look when it stands at `at`. Bone `i` is point `i`, and turns with the segment that ends there.
+    pub fn model(&self, at: Vec3) -> Model {
+        let (points, species) = (self.skeleton.points(), &self.species);
+        let light = Light::new(&self.leaves);
+        let tubes =
+            Tubes { points, color: species.bark.color, flare: species.flare, light: &light };
+        let mut parts = vec![Part {
+            name: "bark",
+            mesh: tubes.mesh(),
+            material: Material { roughness: 0.9, translucency: 0.0, furrows: species.bark.furrows },
+            rig: Rig::Skinned,
+        }];
+        if !self.leaves.is_empty() {
+            parts.push(Part {
+                name: "leaves",
+                mesh: leaf::mesh(&self.leaves, &species.leaves, &light),
+                material: Material { roughness: 0.55, translucency: 0.4, furrows: 0.0 },
+                rig: Rig::Skinned,
+            });
+        }
+        for vertex in parts.iter_mut().flat_map(|part| &mut part.mesh.vertices) {
+            vertex.position += at;
+        }
+        let bones = points.iter().enumerate().map(|(index, point)| Bone {
+            parent: (index > 0).then_some(point.parent),
+            rest: at + point.position,
+        });
+        Model { bones: bones.collect(), parts }
+    }
+}
