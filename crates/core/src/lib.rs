@@ -2,6 +2,8 @@
 
 #![warn(missing_docs)]
 
+pub mod actor;
+pub mod bodies;
 mod curve;
 pub mod frame;
 mod hash;

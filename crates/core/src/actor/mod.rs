@@ -1,0 +1,116 @@
+//! A figure who walks and runs along a keyed path.
+
+mod figure;
+mod gait;
+mod pose;
+mod rig;
+mod stride;
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+pub use stride::ActorState;
+
+use crate::frame::{Instances, Model, Thing};
+use crate::param::Color;
+use crate::{Curve, params};
+
+params! {
+    /// A figure who follows a keyed path. He stands, walks or runs as its speed asks.
+    pub struct ActorDef {
+        /// Where he is: the point on the ground between his feet.
+        path: Curve<Vec3> => "m", -1e6..=1e6;
+        /// His height, standing.
+        height: f32 = 1.8 => "m", 0.1..=20.0;
+        /// At 1 he hunches and flails his arms about his head.
+        alarm: Curve = 0.0.into() => "", 0.0..=1.0;
+        /// The colour of his shirt.
+        shirt: Color = Color::hex(0x2f7fd0);
+        /// The colour of his trousers.
+        trousers: Color = Color::hex(0x3a3f52);
+        /// The colour of his shoes.
+        shoes: Color = Color::hex(0xd9482f);
+        /// The colour of his skin.
+        skin: Color = Color::hex(0xe0a47e);
+        /// The colour of his hair.
+        hair: Color = Color::hex(0x4a2c18);
+    }
+}
+
+impl ActorDef {
+    /// His size over that of the figure that the rig and the gaits describe.
+    fn scale(&self) -> f32 {
+        self.height / rig::HEIGHT
+    }
+}
+
+/// A figure on his path.
+///
+/// ```
+/// use wildwind_core::actor::{Actor, ActorDef};
+/// use wildwind_core::{Blend, Curve, Vec3};
+///
+/// let path = Curve::new(vec![(0.0, Vec3::ZERO), (2.0, Vec3::X * 8.0)], Blend::Linear)?;
+/// let mut runner = Actor::new(&ActorDef { path, ..ActorDef::default() }, 0.0);
+/// runner.step(0.5, 0.5);
+/// assert_eq!(runner.position(), Vec3::X * 2.0);
+/// # Ok::<(), wildwind_core::Problem>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Actor {
+    def: ActorDef,
+    model: Arc<Model>,
+    /// Everything about him that changes.
+    pub state: ActorState,
+}
+
+impl Actor {
+    /// The actor at `time`, already in his stride if he is moving then.
+    pub fn new(def: &ActorDef, time: f64) -> Self {
+        let state = ActorState::new(def, time);
+        Self { def: def.clone(), model: Arc::new(figure::model(def)), state }
+    }
+
+    /// Moves him through the `dt` seconds that end at `time`.
+    pub fn step(&mut self, time: f64, dt: f32) {
+        self.state.advance(&self.def, time, dt);
+    }
+
+    /// The point on the ground between his feet.
+    pub fn position(&self) -> Vec3 {
+        self.def.path.at(self.state.time)
+    }
+
+    /// His velocity along the path.
+    pub fn velocity(&self) -> Vec3 {
+        const HALF_SPAN: f64 = 1.0 / 128.0;
+        let at = |offset| self.def.path.at(self.state.time + offset);
+        (at(HALF_SPAN) - at(-HALF_SPAN)) / (2.0 * HALF_SPAN) as f32
+    }
+
+    /// The middle of his head, without the bob of each stride.
+    pub fn head(&self) -> Vec3 {
+        self.position() + pose::steady_head(&self.def, &self.state) * self.def.scale()
+    }
+
+    /// The two centres and the radius of a capsule round him, from his ankles to his head.
+    pub fn body(&self) -> (Vec3, Vec3, f32) {
+        let radius = 0.22 * self.def.scale();
+        (self.position() + Vec3::Y * radius, self.head(), radius)
+    }
+
+    /// What outputs see of him. Its name is empty.
+    pub fn view(&self) -> Thing {
+        Thing {
+            name: String::new(),
+            model: self.model.clone(),
+            instances: Some(Instances {
+                position: vec![self.position()],
+                velocity: vec![self.velocity()],
+                channels: Vec::new(),
+            }),
+            pose: pose::joints(&self.def, &self.state),
+        }
+    }
+}

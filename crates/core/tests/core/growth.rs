@@ -1,0 +1,138 @@
+//! Growing trees and meshing them.
+
+use std::f32::consts::PI;
+
+use wildwind_core::param::{Kind, NoFiles, Param, Value};
+use wildwind_core::tree::{Level, Point, Shape, Skeleton, Species, grow};
+use wildwind_core::{Random, Vec3};
+
+use crate::meshes::{assert_normals_face_out, assert_sound, corners, face, volume};
+
+fn tree(species: &Species) -> Shape {
+    grow(species, Random::new(3)).unwrap()
+}
+
+#[test]
+fn a_seed_names_one_tree() {
+    let species = Species::default();
+    assert_eq!(tree(&species).skeleton(), tree(&species).skeleton());
+    assert_ne!(tree(&species).skeleton(), grow(&species, Random::new(4)).unwrap().skeleton());
+}
+
+#[test]
+fn a_tree_is_about_as_tall_as_its_species() {
+    for seed in 0..8 {
+        let shape = grow(&Species::default(), Random::new(seed)).unwrap();
+        let top =
+            shape.skeleton().points().iter().map(|point| point.position.y).fold(0.0, f32::max);
+        assert!((8.0..10.0).contains(&top), "{top}");
+    }
+}
+
+#[test]
+fn wood_keeps_its_cross_section_where_it_divides() {
+    let shape = tree(&Species::default());
+    let points = shape.skeleton().points();
+    let thinnest = points.iter().map(|point| point.radius).fold(1.0, f32::min);
+    assert!((0.001..0.004).contains(&thinnest), "{thinnest}");
+    let mut onward = vec![0.0; points.len()];
+    points[1..].iter().for_each(|point| onward[point.parent as usize] += point.radius.powi(2));
+    for (point, onward) in points.iter().zip(onward) {
+        if onward > 0.0 && point.radius > 0.01 {
+            assert!((onward / point.radius.powi(2) - 1.0).abs() < 0.02, "{point:?}");
+        }
+    }
+}
+
+#[test]
+fn a_change_to_twigs_and_leaves_leaves_the_limbs() {
+    let mut species = Species::default();
+    let before = tree(&species);
+    species.levels[3] = Level { count: 3, leaves: 5, ..Level::default() };
+    species.leaves.length = 0.3;
+    let after = tree(&species);
+    let pairs = |levels: usize| {
+        let limbs = tree(&Species { levels: species.levels[..levels].into(), ..species.clone() });
+        let [before, after] = [&before, &after].map(|shape| shape.skeleton().points());
+        before.iter().zip(after).take(limbs.skeleton().points().len())
+    };
+    assert!(pairs(3).all(|(before, after)| before.position == after.position));
+    assert!(pairs(2).all(|(before, after)| before.radius == after.radius));
+}
+
+#[test]
+fn the_wind_meets_the_leaves_that_are_drawn() {
+    let shape = tree(&Species::default());
+    let model = shape.model(Vec3::X);
+    assert_sound(&model);
+    model.parts.iter().for_each(assert_normals_face_out);
+    let stated: f32 = shape.skeleton().points().iter().map(|point| point.leaf_area).sum();
+    let drawn: f32 = corners(&model.parts[1].mesh).map(|leaf| face(leaf).length() / 2.0).sum();
+    assert!((drawn / stated - 1.0).abs() < 0.1, "{drawn} against {stated}");
+}
+
+#[test]
+fn the_top_of_a_crown_sees_more_sky_than_its_heart() {
+    let model = tree(&Species::default()).model(Vec3::ZERO);
+    let openness = |place: Vec3| {
+        let distance = |position: Vec3| (position.distance(place) * 1e3) as u32;
+        let leaves = model.parts[1].mesh.vertices.iter();
+        leaves.min_by_key(|vertex| distance(vertex.position)).unwrap().color[3]
+    };
+    assert!(openness(Vec3::Y * 20.0) > 200 && openness(Vec3::Y * 5.0) < 150);
+}
+
+#[test]
+fn an_imported_pole_is_drawn_as_thick_as_stated() {
+    let point = |n: u32| Point {
+        parent: n.saturating_sub(1),
+        position: Vec3::Y * n as f32,
+        radius: 0.05,
+        leaf_area: 0.0,
+    };
+    let model = Shape::from(Skeleton::new((0..=5).map(point).collect()).unwrap()).model(Vec3::ZERO);
+    assert_sound(&model);
+    assert_eq!((model.parts.len(), model.bones.len()), (1, 6));
+    assert!((volume(&model.parts[0].mesh) / (PI * 0.05 * 0.05 * 5.0) - 1.0).abs() < 0.03);
+}
+
+#[test]
+fn a_species_that_would_explode_is_refused_by_level() {
+    let place = |change: fn(&mut Vec<Level>)| {
+        let mut species = Species::default();
+        change(&mut species.levels);
+        grow(&species, Random::new(1)).unwrap_err().place()
+    };
+    assert_eq!(place(|levels| levels[2].count = 10_000), "levels[2]");
+    assert_eq!(place(|levels| levels[3].leaves = 10_000), "levels[3]");
+    assert_eq!(place(|levels| (levels[0].forks, levels[0].segments) = (20.0, 100)), "levels[0]");
+    assert_eq!(place(Vec::clear), "levels");
+}
+
+/// A value with every number at one of its limits or at its default. Counts stay small.
+fn extreme(kind: &Kind, limits: [f64; 2], random: Random) -> Option<Value> {
+    let number = |id| Value::Number(limits[usize::from(random.nth(id).unit() < 0.5)]);
+    Some(match kind {
+        Kind::Table(table) => Value::table(table.keys.iter().map(|key| {
+            let limits = [*key.limits.start(), *key.limits.end()];
+            (key.name, extreme(&key.kind, limits, random.named(key.name)))
+        })),
+        Kind::List(item) => {
+            Value::List((0..3).filter_map(|id| extreme(item, limits, random.nth(id))).collect())
+        }
+        _ if random.unit() < 0.3 => return None,
+        Kind::Plain("number") => number(0),
+        Kind::Plain("two numbers") => Value::List(vec![number(0), number(1)]),
+        Kind::Plain("whole number") => Value::Number(limits[0] + 1.0),
+        _ => return None,
+    })
+}
+
+#[test]
+fn species_at_their_limits_grow_sound_trees() {
+    for random in (0..40).map(Random::new) {
+        let value = extreme(&Species::kind(), [0.0; 2], random).unwrap();
+        let species = Species::read(&value, &NoFiles).unwrap();
+        assert_sound(&grow(&species, random).unwrap().model(Vec3::ZERO));
+    }
+}

@@ -1,0 +1,6 @@
+//! The core's tests, in one binary.
+
+mod actor;
+mod bodies;
+mod growth;
+mod meshes;
