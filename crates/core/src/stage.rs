@@ -7,14 +7,42 @@ params! {
     /// The sky and the sun.
     pub struct SkyDef {
         /// Where the sun stands: 0 is toward +x and 90 toward -z.
-        sun_heading: f32 = -50.0 => "degrees";
-        /// The sun's height above the horizon.
-        sun_elevation: f32 = 35.0 => "degrees", 0.0..=90.0;
+        sun_heading: f32 = -35.0 => "degrees";
+        /// The sun's height above the horizon. A low sun is redder and dimmer.
+        sun_elevation: f32 = 32.0 => "degrees", 0.0..=90.0;
+        /// The brightness of direct sunlight; 0 leaves only the light of the sky.
+        sunlight: f32 = 1.0 => "", 0.0..=10.0;
+        /// The colour of the sky overhead.
+        color: Color = Color::hex(0x4a86d6);
+        /// The colour of the sky at the horizon, and of the haze.
+        haze_color: Color = Color::hex(0xd6e6f4);
+        /// How far off a thing is when haze has taken about two thirds of its contrast.
+        haze_distance: f32 = 2200.0 => "m", 1.0..=1e9;
+        /// How much of the sky is cloud.
+        clouds: f32 = 0.4 => "", 0.0..=1.0;
+        /// Brightens the whole picture; each stop doubles the light.
+        exposure: f32 = 0.0 => "stops", -10.0..=10.0;
+        /// Picks the shapes of the clouds.
+        seed: u32 = 0;
     }
 
-    /// The ground, the plane y = 0.
+    /// The ground: a level meadow at y = 0, with hills and woods round it.
     pub struct GroundDef {
-        /// Its colour.
-        color: Color = Color::hex(0x5d7f35);
+        /// Whether there is any ground. Without it there is sky all round.
+        shown: bool = true;
+        /// The colour of the grass.
+        color: Color = Color::hex(0x6f9238);
+        /// The height of the grass; 0 draws no blades and no flowers.
+        grass_height: f32 = 0.2 => "m", 0.0..=2.0;
+        /// How thickly flowers grow.
+        flowers: f32 = 0.4 => "", 0.0..=1.0;
+        /// How far from the origin the ground stays level and clear of woods.
+        clearing: f32 = 150.0 => "m", 10.0..=1e5;
+        /// The height of the distant hills.
+        hills: f32 = 260.0 => "m", 0.0..=3000.0;
+        /// How thickly the land beyond the clearing is wooded.
+        woods: f32 = 0.5 => "", 0.0..=1.0;
+        /// Picks the shapes of the hills and woods.
+        seed: u32 = 0;
     }
 }

@@ -1,0 +1,49 @@
+//! The land round a scene: grass near the camera, the meadow, and hills and woods beyond.
+
+mod grass;
+mod terrain;
+mod woods;
+
+use wildwind_core::stage::GroundDef;
+
+use self::grass::Grass;
+use self::terrain::Terrain;
+use self::woods::Woods;
+use crate::camera::Camera;
+use crate::globals::Globals;
+use crate::gpu::Gpu;
+use crate::pipeline::{Output, Recipe, shader};
+use crate::shadow::Shadows;
+
+pub struct Land {
+    grass: Option<Grass>,
+    woods: Woods,
+    terrain: Terrain,
+}
+
+impl Land {
+    pub fn new(gpu: &Gpu, globals: &Globals, shadows: &Shadows, def: &GroundDef) -> Self {
+        let shared = Recipe {
+            shader: &shader!(gpu, "shadow", "terrain", "grass", "woods"),
+            vertex: "terrain",
+            fragment: Some("terrain_surface"),
+            groups: &[&globals.bindings, &shadows.bindings],
+            buffers: &[],
+            cull: None,
+            output: Output::Picture,
+        };
+        Self {
+            grass: (def.grass_height > 0.0).then(|| Grass::new(gpu, &shared, def)),
+            woods: Woods::new(gpu, &shared, def),
+            terrain: Terrain::new(gpu, &shared, def),
+        }
+    }
+
+    pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, camera: &Camera) {
+        if let Some(grass) = &self.grass {
+            grass.draw(gpu, pass, camera);
+        }
+        self.woods.draw(pass);
+        self.terrain.draw(pass);
+    }
+}

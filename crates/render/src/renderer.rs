@@ -1,0 +1,83 @@
+//! Draws a frame: shadows first, then the picture from near to far.
+
+use wildwind_core::frame::Frame;
+use wildwind_core::param::{ANY, Param, Within};
+use wildwind_core::stage::{GroundDef, SkyDef};
+
+use crate::camera::Camera;
+use crate::globals::Globals;
+use crate::gpu::Gpu;
+use crate::land::Land;
+use crate::shadow::{Shadows, sun_space};
+use crate::sky::Sky;
+use crate::target::Target;
+use crate::things::Things;
+use crate::{Error, Picture};
+
+/// Draws frames at one size, under one sky. A picture depends on its frame alone.
+pub struct Renderer {
+    gpu: Gpu,
+    target: Target,
+    globals: Globals,
+    shadows: Shadows,
+    things: Things,
+    land: Option<Land>,
+    sky: Sky,
+}
+
+impl Renderer {
+    /// Opens the best graphics device, to draw pictures of `[width, height]` pixels.
+    pub fn new(size: [u32; 2], sky: &SkyDef, ground: &GroundDef) -> Result<Self, Error> {
+        let checked = sky.check(&ANY).within("sky").and(ground.check(&ANY).within("ground"));
+        checked.map_err(|problem| Error::BadInput(problem.to_string()))?;
+        let gpu = Gpu::new()?;
+        let target = Target::new(&gpu, size)?;
+        let globals = Globals::new(&gpu, size[1], sky, ground);
+        let shadows = Shadows::new(&gpu);
+        let things = Things::new(&gpu);
+        let land = ground.shown.then(|| Land::new(&gpu, &globals, &shadows, ground));
+        let sky = Sky::new(&gpu, &globals, &shadows, size[1]);
+        gpu.check()?;
+        Ok(Self { gpu, target, globals, shadows, things, land, sky })
+    }
+
+    /// The name of the graphics device.
+    pub fn adapter_name(&self) -> &str {
+        &self.gpu.name
+    }
+
+    /// Draws `frame` and waits for its pixels.
+    pub fn draw(&mut self, frame: &Frame) -> Result<Picture, Error> {
+        self.draw_to_texture(frame)?;
+        self.target.read(&self.gpu)
+    }
+
+    /// Starts drawing `frame` without waiting for it. The texture is `Rgba8Unorm`, holds sRGB
+    /// values, and is reused by the next call; ignore its alpha.
+    pub fn draw_to_texture(&mut self, frame: &Frame) -> Result<&wgpu::Texture, Error> {
+        let Self { gpu, target, globals, shadows, things, land, sky } = self;
+        let camera = Camera::new(&frame.view, target.aspect());
+        let sun_space = sun_space(globals.sun(), &camera);
+        globals.update(gpu, frame, &camera, sun_space);
+        things.update(gpu, globals, shadows, frame, &camera, &sun_space);
+        gpu.check()?;
+
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        for (index, cascade) in shadows.cascades.iter().enumerate() {
+            let mut pass = cascade.begin(&mut encoder);
+            pass.set_bind_group(0, &globals.bindings.group, &[]);
+            things.cast_shadows(&mut pass, index);
+        }
+        let mut pass = target.begin(&mut encoder);
+        pass.set_bind_group(0, &globals.bindings.group, &[]);
+        pass.set_bind_group(1, &shadows.bindings.group, &[]);
+        things.draw(&mut pass);
+        if let Some(land) = land.as_ref().filter(|_| camera.eye.y > 0.0) {
+            land.draw(gpu, &mut pass, &camera);
+        }
+        sky.draw(&mut pass);
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+        gpu.check().map(|()| target.texture())
+    }
+}

@@ -1,0 +1,57 @@
+// What every shader knows. Colours are linear, and directions are unit vectors unless said.
+
+struct Globals {
+    // From an offset from the eye to clip space.
+    projection: mat4x4f,
+    // From the world to the shadow maps' axes, in metres.
+    sun_space: mat4x4f,
+    eye: vec3f,
+    // Time, from 0 to 1 in a hundred seconds.
+    cycle: f32,
+    // From the picture's centre to its right edge, one metre ahead.
+    right: vec3f,
+    // A pixel's size, one metre ahead.
+    pixel: f32,
+    // From the picture's centre to its top, one metre ahead.
+    up: vec3f,
+    // Optical depth of a metre of air.
+    haze: f32,
+    forward: vec3f,
+    clouds: f32,
+    // Toward the sun.
+    sun: vec3f,
+    grass_height: f32,
+    sunlight: vec3f,
+    flowers: f32,
+    zenith: vec3f,
+    clearing: f32,
+    horizon: vec3f,
+    sky_seed: f32,
+    // The light on something that faces the open sky, and on something that faces the ground.
+    skylight: vec3f,
+    bounce: vec3f,
+    grass: vec3f,
+    // Metres a second.
+    breeze: vec3f,
+}
+
+@group(0) @binding(0) var<uniform> globals: Globals;
+// Broad patches in r and g, grain in b, ridges in a.
+@group(0) @binding(1) var noise: texture_2d<f32>;
+@group(0) @binding(2) var tiling: sampler;
+
+const TAU = 6.2831853;
+
+fn project(position: vec3f) -> vec4f {
+    return globals.projection * vec4f(position - globals.eye, 1.0);
+}
+
+// A sine wave in time. `hertz` must be whole hundredths, or the wave jumps when time wraps.
+fn wave(hertz: f32, turns: f32) -> f32 {
+    return sin(TAU * fract(globals.cycle * round(100.0 * hertz) + turns));
+}
+
+// An even scatter from 0 to 1 over the pixels: the R2 sequence (Roberts 2018).
+fn scatter(pixel: vec2f) -> f32 {
+    return fract(dot(pixel, vec2f(0.7548777, 0.5698403)));
+}

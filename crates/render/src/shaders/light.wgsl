@@ -1,0 +1,59 @@
+// Daylight, haze and the film that records them.
+
+// Close to the sRGB curve, with no power function.
+fn linear(srgb: vec3f) -> vec3f {
+    return srgb * srgb * (0.72 + 0.28 * srgb);
+}
+
+// From light to display values: straight in the shadows, with a long shoulder. Each channel has its
+// own curve, so a pure red or yellow stays pure however bright.
+fn develop(light: vec3f) -> vec3f {
+    let exposed = max(light, vec3f(0.0));
+    return sqrt(exposed * inverseSqrt(1.0 + exposed * exposed));
+}
+
+// Light scattered forward by the air: 1 toward the sun, and half that where 1 - cosine is `width`.
+fn glow(direction: vec3f, width: f32) -> f32 {
+    return width / (width + 1.0 - min(dot(direction, globals.sun), 1.0));
+}
+
+fn haze_light(direction: vec3f) -> vec3f {
+    return globals.horizon + 0.22 * globals.sunlight * glow(direction, 0.12);
+}
+
+fn clear_sky(direction: vec3f) -> vec3f {
+    let rise = 1.0 + 4.5 * abs(direction.y);
+    let overhead = globals.zenith + 0.2 * globals.sunlight * glow(direction, 0.02);
+    return mix(overhead, haze_light(direction), 1.0 / (rise * rise));
+}
+
+// The air between the eye and a point.
+struct Air {
+    // The share of the point's light that gets through.
+    clarity: vec3f,
+    // The light that the air adds.
+    veil: vec3f,
+}
+
+fn air_before(position: vec3f) -> Air {
+    let offset = position - globals.eye;
+    let range = max(length(offset), 1e-6);
+    // Blue scatters most, so hills turn blue before they turn pale.
+    let clarity = exp(-range * globals.haze * vec3f(0.62, 0.8, 1.15) * 0.8);
+    return Air(clarity, haze_light(offset / range) * (1.0 - clarity));
+}
+
+fn develop_through(air: Air, light: vec3f) -> vec3f {
+    return develop(light * air.clarity + air.veil);
+}
+
+// The light from sky and ground on a surface whose normal has this y.
+fn ambient(upward: f32) -> vec3f {
+    return mix(globals.bounce, globals.skylight, 0.5 + 0.5 * upward);
+}
+
+// The sunlight that comes through a thin sheet, which deepens its colour and favours the sun's side.
+fn shine_through(color: vec3f, sight: vec3f) -> vec3f {
+    let deepened = color * (color / max(max(color.r, color.g), max(color.b, 1e-4)) + vec3f(0.45, 0.2, 0.0));
+    return deepened * globals.sunlight * (0.2 + 1.3 * glow(sight, 0.3));
+}

@@ -1,0 +1,128 @@
+// Lights the parts of things. `Instance` and `place` come from skinned.wgsl or instanced.wgsl.
+
+struct Material {
+    roughness: f32,
+    translucency: f32,
+    furrows: f32,
+}
+
+@group(2) @binding(0) var<uniform> material: Material;
+// Bound in place of the shadow maps while one of them is drawn.
+@group(1) @binding(0) var<uniform> cascade_side: f32;
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) uv: vec2f,
+    @location(3) color: vec4f,
+    @location(4) bones: vec2u,
+    @location(5) weight: f32,
+    @location(6) flutter: vec2f,
+}
+
+// A vertex in the world.
+struct Placed {
+    position: vec3f,
+    normal: vec3f,
+    srgb: vec3f,
+}
+
+@vertex
+fn caster(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f {
+    let at = to_sun_space(place(vertex, instance).position);
+    return vec4f(2.0 * at.xy / cascade_side, shadow_depth(at), 1.0);
+}
+
+// The sun's highlight: the GGX distribution, on a surface that reflects 4% head on.
+fn highlight(normal: vec3f, sight: vec3f) -> f32 {
+    let alignment = max(dot(normal, normalize(globals.sun - 0.999 * sight)), 0.0);
+    let width = max(material.roughness * material.roughness, 0.03);
+    let lobe = width / (1.0 + alignment * alignment * (width * width - 1.0));
+    return 0.012 * lobe * lobe;
+}
+
+struct Solid {
+    @builtin(position) pixel: vec4f,
+    @location(0) position: vec3f,
+    @location(1) @interpolate(perspective, centroid) normal: vec3f,
+    // Linear, then openness to the sky.
+    @location(2) @interpolate(perspective, centroid) color: vec4f,
+    @location(3) uv: vec2f,
+}
+
+@vertex
+fn solid(vertex: Vertex, instance: Instance) -> Solid {
+    let placed = place(vertex, instance);
+    let color = vec4f(linear(placed.srgb), vertex.color.a);
+    return Solid(project(placed.position), placed.position, placed.normal, color, vertex.uv);
+}
+
+fn light_solid(in: Solid, normal: vec3f, color: vec3f) -> vec4f {
+    let sight = normalize(in.position - globals.eye);
+    let sun = globals.sunlight * max(dot(normal, globals.sun), 0.0) * soft_sun(in.position, in.normal, in.pixel.xy);
+    // A little light from beside the camera keeps shape and colour in the shade, as a reflector does.
+    let facing = saturate(-dot(normal, sight));
+    let fill = (ambient(normal.y) + 0.09 * globals.sunlight * facing) * mix(0.35, 1.0, in.color.a);
+    let grazing = (1.0 - facing) * (1.0 - facing);
+    let gloss = (1.0 - material.roughness) * (0.02 + 0.5 * grazing * grazing);
+    let sheen = gloss * ambient(reflect(sight, normal).y) * in.color.a;
+    let light = color * (sun + fill) + sun * highlight(normal, sight) + sheen;
+    return vec4f(develop_through(air_before(in.position), light), 1.0);
+}
+
+@fragment
+fn smooth_surface(in: Solid) -> @location(0) vec4f {
+    return light_solid(in, normalize(in.normal), in.color.rgb);
+}
+
+@fragment
+fn furrowed_surface(in: Solid) -> @location(0) vec4f {
+    let uv = in.uv * vec2f(1.3, 0.24);
+    let here = textureSample(noise, tiling, uv);
+    let slope = textureSample(noise, tiling, uv + vec2f(0.006, 0.0)).a - here.a;
+    // The direction in which u grows, from how position and uv change across the picture.
+    let dx = dpdx(in.uv);
+    let dy = dpdy(in.uv);
+    let across = (dpdx(in.position) * dy.y - dpdy(in.position) * dx.y) * sign(dx.x * dy.y - dy.x * dx.y);
+    let tilt = across * inverseSqrt(dot(across, across) + 1e-30) * slope;
+    let depth = min(material.furrows, 1.0);
+    let shade = mix(1.0, (0.25 + 1.15 * here.a) * (0.65 + 0.7 * here.b), depth);
+    return light_solid(in, normalize(normalize(in.normal) - 2.0 * depth * tilt), in.color.rgb * shade);
+}
+
+// Leaves are many and small, so they are lit at their corners, both in sun and in shade. Only the
+// choice between the two is made for each pixel.
+struct Sheet {
+    @builtin(position) pixel: vec4f,
+    @location(0) @interpolate(perspective, centroid) lit: vec3f,
+    @location(1) @interpolate(perspective, centroid) shaded: vec3f,
+    @location(2) @interpolate(perspective, centroid) in_sun_space: vec3f,
+}
+
+@vertex
+fn sheet(vertex: Vertex, instance: Instance) -> Sheet {
+    let placed = place(vertex, instance);
+    let color = linear(placed.srgb);
+    let sight = normalize(placed.position - globals.eye);
+    let openness = vertex.color.a;
+    let toward_sun = dot(placed.normal, globals.sun);
+    let through = material.translucency * shine_through(color, sight);
+    let reflected = globals.sunlight * (color * saturate(0.3 + 0.7 * toward_sun)
+        + min(highlight(placed.normal, sight), 0.1) * saturate(toward_sun));
+    // Light that has passed through other leaves keeps a crown's shade green.
+    let shaded = color * ambient(0.3 + 0.7 * placed.normal.y) * mix(0.2, 1.1, openness) + 0.22 * through * openness;
+    let air = air_before(placed.position);
+    return Sheet(
+        project(placed.position),
+        develop_through(air, shaded + (reflected + 0.8 * through) * mix(0.6, 1.0, openness)),
+        develop_through(air, shaded),
+        to_sun_space(placed.position),
+    );
+}
+
+@fragment
+fn sheet_surface(in: Sheet) -> @location(0) vec4f {
+    let cascade = cascade_at(in.in_sun_space, scatter(in.pixel.xy));
+    let sun = sun_tap(cascade, in.in_sun_space, vec3f(0.0, 0.0, 5.0));
+    return vec4f(mix(in.shaded, in.lit, sun), 1.0);
+}

@@ -1,0 +1,62 @@
+// The meadow and the hills.
+
+// Where the meadow's noise is read for a place on the ground. It is turned, to hide its rows.
+fn meadow_uv(place: vec2f) -> vec2f {
+    return mat2x2f(0.8, 0.6, -0.6, 0.8) * place / 37.0;
+}
+
+// Lush in some patches and dry in others.
+fn meadow_color(patches: vec4f) -> vec3f {
+    let lush = globals.grass * vec3f(0.6, 0.8, 0.8);
+    let dry = globals.grass * vec3f(1.65, 1.17, 1.35);
+    let dryness = smoothstep(0.3, 0.75, 0.6 * patches.r + 0.4 * patches.g);
+    return mix(lush, dry, dryness) * (0.72 + 0.56 * patches.b);
+}
+
+// Sunlight on a sward. Blades stand up, so they catch a low sun that level ground would miss.
+fn sward_sunlight(color: vec3f, normal: vec3f, sight: vec3f) -> vec3f {
+    let caught = saturate(0.16 + 0.72 * dot(normal, globals.sun));
+    return color * globals.sunlight * caught + 0.13 * shine_through(color, sight);
+}
+
+// The share of sunlight between the shadows of clouds, which keep off the clearing.
+fn between_clouds(position: vec3f) -> f32 {
+    let cloud = textureSampleLevel(noise, tiling, position.xz / 5000.0, 2.0).g;
+    let away = smoothstep(1.5, 3.0, length(position.xz) / globals.clearing);
+    return 1.0 - 0.75 * away * smoothstep(-0.06, 0.06, cloud - mix(0.9, 0.1, globals.clouds));
+}
+
+struct Terrain {
+    @builtin(position) pixel: vec4f,
+    @location(0) position: vec3f,
+    // The normal, then the share of sunlight between clouds.
+    @location(1) slope: vec4f,
+}
+
+@vertex
+fn terrain(@location(0) position: vec3f, @location(1) normal: vec3f) -> Terrain {
+    var clip = project(position);
+    // Level ground is given a far greater depth than its own, so it hides nothing that is under it.
+    clip.z *= select(1.0, 0.01, position.y < 0.001);
+    return Terrain(clip, position, vec4f(normal, between_clouds(position)));
+}
+
+@fragment
+fn terrain_surface(in: Terrain) -> @location(0) vec4f {
+    let offset = in.position - globals.eye;
+    let range = length(offset);
+    let uv = meadow_uv(in.position.xz);
+    // Near by, a finer copy of the noise is the litter between blades; far off, a coarser one is fields.
+    let is_near = range < REACH;
+    let scale = select(1.0 / 29.0, 23.0, is_near);
+    let other = textureSampleGrad(noise, tiling, uv * scale, dpdx(uv) * scale, 0.4 * dpdy(uv) * scale);
+    let between_blades = saturate(1.0 - range / REACH) * saturate(10.0 * globals.grass_height);
+    let litter = mix(1.0, 0.4 + 1.2 * other.b, saturate(1.0 - range / REACH)) * (1.0 - 0.55 * between_blades * between_blades);
+    let field = smoothstep(0.42, 0.58, other.g) - 0.45;
+    let fields = 1.0 + field * vec3f(0.85, 0.4, 0.5) * smoothstep(REACH, 4.0 * REACH, range);
+    let color = meadow_color(textureSampleBias(noise, tiling, uv, -1.5)) * litter * fields;
+
+    let sun = soft_sun(in.position, in.slope.xyz, in.pixel.xy) * in.slope.w;
+    let light = color * globals.skylight + sun * sward_sunlight(color, in.slope.xyz, offset / range);
+    return vec4f(develop_through(air_before(in.position), light), 1.0);
+}

@@ -1,0 +1,94 @@
+//! Places the copies of instanced parts, in buffers small enough for any device.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec3};
+use rayon::prelude::*;
+use wildwind_core::frame::{Instances, Mount, Placement};
+
+use super::Batch;
+use super::models::GpuPart;
+use crate::camera::Camera;
+use crate::gpu::Gpu;
+use crate::shadow::Footprint;
+
+/// The most instances in one buffer, which is also one thread's task.
+const BATCH: usize = 1 << 14;
+
+/// `Instance` in instanced.wgsl.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Instance {
+    axes: [Vec3; 3],
+    origin: Vec3,
+    tint: [u8; 4],
+}
+
+impl From<Placement> for Instance {
+    fn from(Placement { transform, tint }: Placement) -> Self {
+        let axes = [0, 1, 2].map(|axis| transform.matrix3.col(axis).into());
+        Self { axes, origin: transform.translation.into(), tint: tint.bytes() }
+    }
+}
+
+/// Buffers that are reused from frame to frame.
+#[derive(Default)]
+pub struct InstanceBuffers {
+    buffers: Vec<wgpu::Buffer>,
+    used: usize,
+}
+
+impl InstanceBuffers {
+    /// Frees every buffer for a new frame.
+    pub fn restart(&mut self) {
+        self.buffers.truncate(self.used);
+        self.used = 0;
+    }
+
+    /// The batches that draw `part` on each of `agents`.
+    pub(super) fn place(
+        &mut self,
+        gpu: &Gpu,
+        part: &Arc<GpuPart>,
+        mount: &Mount,
+        agents: &Instances,
+        camera: &Camera,
+        sun_space: &Mat4,
+    ) -> Vec<Batch> {
+        let count = agents.position.len();
+        let sphere = |copy: &Instance| (copy.origin, part.reach * copy.axes[0].length());
+        let place_batch = |first: usize| {
+            let ids = first..count.min(first + BATCH);
+            let copies = ids.filter_map(|id| mount.place(agents, id)).map(Instance::from);
+            // Those out of sight come last, and only cast shadows.
+            let (mut copies, unseen): (Vec<_>, Vec<_>) = copies.partition(|copy| {
+                let (center, radius) = sphere(copy);
+                camera.sees(center, radius)
+            });
+            let seen = copies.len();
+            copies.extend(unseen);
+            (Footprint::of(sun_space, copies.iter().map(sphere)), seen, copies)
+        };
+        let placed: Vec<_> = (0..count).into_par_iter().step_by(BATCH).map(place_batch).collect();
+        let batch = |(footprint, seen, copies): (Footprint, usize, Vec<Instance>)| Batch {
+            part: part.clone(),
+            placements: Some(self.upload(gpu, &copies)),
+            instances: 0..copies.len() as u32,
+            seen: 0..seen as u32,
+            footprint,
+        };
+        placed.into_iter().filter(|(_, _, copies)| !copies.is_empty()).map(batch).collect()
+    }
+
+    fn upload(&mut self, gpu: &Gpu, copies: &[Instance]) -> wgpu::Buffer {
+        if self.used == self.buffers.len() {
+            self.buffers
+                .push(gpu.buffer(wgpu::BufferUsages::VERTEX, BATCH * size_of::<Instance>()));
+        }
+        let buffer = self.buffers[self.used].clone();
+        self.used += 1;
+        gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(copies));
+        buffer
+    }
+}

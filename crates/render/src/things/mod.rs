@@ -1,0 +1,120 @@
+//! Draws a frame's things, part by part.
+
+mod instances;
+mod models;
+mod poses;
+mod style;
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::Mat4;
+use wildwind_core::frame::{Frame, Rig};
+
+use self::instances::InstanceBuffers;
+use self::models::{GpuPart, Models};
+use self::poses::Poses;
+use self::style::{Pipelines, Style};
+use crate::camera::Camera;
+use crate::globals::Globals;
+use crate::gpu::Gpu;
+use crate::shadow::{Footprint, Shadows};
+
+/// One draw call.
+struct Batch {
+    part: Arc<GpuPart>,
+    /// The placements of an instanced part.
+    placements: Option<wgpu::Buffer>,
+    /// Those to draw. A skinned part has one instance, whose index is that of its first bone.
+    instances: Range<u32>,
+    /// Those of them that the camera may see.
+    seen: Range<u32>,
+    footprint: Footprint,
+}
+
+pub struct Things {
+    models: Models,
+    poses: Poses,
+    instances: InstanceBuffers,
+    pipelines: HashMap<Style, Pipelines>,
+    batches: Vec<Batch>,
+}
+
+impl Things {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            models: Models::default(),
+            poses: Poses::new(gpu),
+            instances: InstanceBuffers::default(),
+            pipelines: HashMap::new(),
+            batches: Vec::new(),
+        }
+    }
+
+    /// Sends the device what `frame` needs, and lists its batches.
+    pub fn update(
+        &mut self,
+        gpu: &Gpu,
+        globals: &Globals,
+        shadows: &Shadows,
+        frame: &Frame,
+        camera: &Camera,
+        sun_space: &Mat4,
+    ) {
+        self.models.keep_only(&frame.things);
+        self.instances.restart();
+        self.batches.clear();
+        let first_bones = self.poses.update(gpu, &frame.things);
+        for (thing, first_bone) in frame.things.iter().zip(first_bones) {
+            for (source, part) in self.models.parts(gpu, &thing.model) {
+                self.pipelines.entry(part.style).or_insert_with(|| {
+                    Pipelines::new(gpu, part, globals, shadows, &self.poses.bindings)
+                });
+                match (&source.rig, &thing.instances) {
+                    (Rig::Skinned, _) => {
+                        let spheres =
+                            || poses::joints(thing).map(|(_, joint)| (joint.position, part.reach));
+                        let seen = spheres().any(|(center, radius)| camera.sees(center, radius));
+                        self.batches.push(Batch {
+                            part: part.clone(),
+                            placements: None,
+                            instances: first_bone..first_bone + 1,
+                            seen: first_bone..first_bone + u32::from(seen),
+                            footprint: Footprint::of(sun_space, spheres()),
+                        });
+                    }
+                    (Rig::Instanced(mount), Some(agents)) => {
+                        let batches =
+                            self.instances.place(gpu, part, mount, agents, camera, sun_space);
+                        self.batches.extend(batches);
+                    }
+                    (Rig::Instanced(_), None) => {}
+                }
+            }
+        }
+    }
+
+    pub fn cast_shadows(&self, pass: &mut wgpu::RenderPass, cascade: usize) {
+        for batch in self.batches.iter().filter(|batch| batch.footprint.matters_to(cascade)) {
+            pass.set_pipeline(&self.pipelines[&batch.part.style].shadow);
+            self.draw_batch(pass, batch, batch.instances.clone());
+        }
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+        for batch in self.batches.iter().filter(|batch| !batch.seen.is_empty()) {
+            pass.set_pipeline(&self.pipelines[&batch.part.style].picture);
+            self.draw_batch(pass, batch, batch.seen.clone());
+        }
+    }
+
+    fn draw_batch(&self, pass: &mut wgpu::RenderPass, batch: &Batch, instances: Range<u32>) {
+        pass.set_bind_group(2, &batch.part.material.group, &[]);
+        pass.set_bind_group(3, &self.poses.bindings.group, &[]);
+        if let Some(placements) = &batch.placements {
+            pass.set_vertex_buffer(1, placements.slice(..));
+        }
+        batch.part.mesh.draw(pass, instances);
+    }
+}

@@ -1,0 +1,95 @@
+//! Which shaders draw a part.
+//!
+//! A software driver runs both sides of a branch, so each kind of surface has its own pipeline.
+
+use wgpu::{VertexAttribute, VertexStepMode, vertex_attr_array};
+use wildwind_core::frame::{Part, Rig, Vertex};
+
+use super::instances::Instance;
+use super::models::GpuPart;
+use crate::globals::Globals;
+use crate::gpu::Gpu;
+use crate::pipeline::{Output, Recipe, buffer_layout, shader};
+use crate::resources::Bindings;
+use crate::shadow::Shadows;
+
+const VERTEX: [VertexAttribute; 7] = vertex_attr_array![
+    0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Unorm8x4,
+    4 => Uint32x2, 5 => Float32, 6 => Float32x2,
+];
+const INSTANCE: [VertexAttribute; 5] = vertex_attr_array![
+    7 => Float32x3, 8 => Float32x3, 9 => Float32x3, 10 => Float32x3, 11 => Unorm8x4,
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Surface {
+    Smooth,
+    Furrowed,
+    Sheet,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Style {
+    surface: Surface,
+    skinned: bool,
+}
+
+impl Style {
+    pub fn of(part: &Part) -> Self {
+        let surface = if part.material.translucency > 0.0 {
+            Surface::Sheet
+        } else if part.material.furrows > 0.0 {
+            Surface::Furrowed
+        } else {
+            Surface::Smooth
+        };
+        Self { surface, skinned: matches!(part.rig, Rig::Skinned) }
+    }
+}
+
+pub struct Pipelines {
+    pub picture: wgpu::RenderPipeline,
+    pub shadow: wgpu::RenderPipeline,
+}
+
+impl Pipelines {
+    /// The pipelines for every part in the style of `part`.
+    pub fn new(
+        gpu: &Gpu,
+        part: &GpuPart,
+        globals: &Globals,
+        shadows: &Shadows,
+        poses: &Bindings,
+    ) -> Self {
+        let buffers = [
+            buffer_layout::<Vertex>(VertexStepMode::Vertex, &VERTEX),
+            buffer_layout::<Instance>(VertexStepMode::Instance, &INSTANCE),
+        ];
+        let (shader, buffers) = match part.style.skinned {
+            true => (shader!(gpu, "shadow", "skinned", "surface"), &buffers[..1]),
+            false => (shader!(gpu, "shadow", "instanced", "surface"), &buffers[..]),
+        };
+        let (vertex, fragment, cull) = match part.style.surface {
+            Surface::Smooth => ("solid", "smooth_surface", Some(wgpu::Face::Back)),
+            Surface::Furrowed => ("solid", "furrowed_surface", Some(wgpu::Face::Back)),
+            Surface::Sheet => ("sheet", "sheet_surface", None),
+        };
+        let picture = Recipe {
+            shader: &shader,
+            vertex,
+            fragment: Some(fragment),
+            groups: &[&globals.bindings, &shadows.bindings, &part.material, poses],
+            buffers,
+            cull,
+            output: Output::Picture,
+        };
+        let shadow = Recipe {
+            vertex: "caster",
+            fragment: None,
+            groups: &[&globals.bindings, &shadows.cascades[0].bindings, &part.material, poses],
+            output: Output::Shadow,
+            ..picture
+        };
+        Self { picture: picture.build(gpu), shadow: shadow.build(gpu) }
+    }
+}
