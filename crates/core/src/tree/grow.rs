@@ -30,6 +30,8 @@ struct Bud {
     length: f32,
     /// The segments that lie behind it, where it is the arm of a fork.
     skipped: u32,
+    /// It forks when this has built up to 1. Pure chance would leave some limbs bare and others dense.
+    fork_due: f32,
     /// The size of the crown that it is pruned to, as a share.
     crown_scale: f32,
     random: Random,
@@ -50,6 +52,17 @@ impl Stem {
     /// Its own random key.
     pub fn random(&self) -> Random {
         self.bud.random
+    }
+
+    /// The direction that it set out in.
+    pub fn course(&self) -> Vec3 {
+        self.bud.course
+    }
+
+    /// Carries a direction from its base to where it runs along `axis`. A spiral laid out about its
+    /// first course then stays even, however it bends.
+    pub fn bend_to(&self, axis: Vec3) -> Quat {
+        Quat::from_rotation_arc(self.bud.course, axis)
     }
 
     /// How many segments from its base lies `share` of the way along the whole stem. An arm of a
@@ -106,7 +119,7 @@ fn check_size(species: &Species) -> Result<(), Problem> {
     for (index, level) in species.levels.iter().enumerate() {
         let (mut arms, mut forked_segments) = (1.0, 0.0);
         for segment in 0..level.segments {
-            arms *= 1.0 + f64::from(fork_chance(level, segment, level.segments));
+            arms *= 1.0 + f64::from(fork_rate(level, segment, level.segments));
             forked_segments += arms;
         }
         stems *= f64::from(level.count) * forked_segments / f64::from(level.segments);
@@ -123,8 +136,8 @@ fn check_size(species: &Species) -> Result<(), Problem> {
     Ok(())
 }
 
-/// The chance of a fork at the start of one of a stem's segments.
-fn fork_chance(level: &Level, segment: u32, segments: u32) -> f32 {
+/// The mean number of forks at the start of one of a stem's segments.
+fn fork_rate(level: &Level, segment: u32, segments: u32) -> f32 {
     let first = ((level.fork_start * segments as f32).ceil() as u32).max(1);
     if segment < first { 0.0 } else { (level.forks / (segments - first) as f32).min(1.0) }
 }
@@ -166,10 +179,11 @@ impl Growth<'_> {
             let Point { parent: behind, position, .. } = self.points[base];
             let axis = (position - self.points[behind as usize].position).normalize_or(Vec3::Y);
 
-            let mut bud = first_bud(self.species, rule, axis, place, index, random);
+            let mut bud = first_bud(self.species, rule, parent_bud.course, place, index, random);
             let light = (position - self.crown_middle()).normalize_or_zero();
             bud.base = base as u32;
-            bud.course = (bud.course + light * rule.outward).normalize_or(axis);
+            bud.course =
+                (stem.bend_to(axis) * bud.course + light * rule.outward).normalize_or(axis);
             bud.crown_scale = match level {
                 0 => 1.0 - self.species.crown.raggedness * bud.random.named("crown").unit(),
                 _ => parent_bud.crown_scale,
@@ -216,17 +230,22 @@ impl Growth<'_> {
         let step = (bud.length / segments as f32).max(height * 1e-3);
         let floor = self.species.crown.clearance * height;
         let first = self.points.len();
-        let (mut parent, mut course) = (bud.base, bud.course);
+        let Bud { base: mut parent, mut course, mut fork_due, .. } = bud;
         for segment in bud.skipped..segments {
             let random = bud.random.nth(segment.into());
             let start = self.points[parent as usize].position;
             let fork = random.named("fork");
-            if segment > bud.skipped && fork.unit() < fork_chance(rule, segment, segments) {
+            if segment > bud.skipped {
+                fork_due += fork_rate(rule, segment, segments) * fork.around(1.0, 0.5);
+            }
+            if fork_due >= 1.0 {
+                fork_due = fork_due.fract();
                 let [kept, parted] = split(course, rule.fork_angle, fork);
                 arms.push(Bud {
                     base: parent,
                     course: parted,
                     skipped: segment,
+                    fork_due,
                     random: fork,
                     ..bud
                 });
@@ -274,6 +293,7 @@ fn first_bud(
         course: lean(axis, vary("angle", angle), vary("turn", turn)),
         length: length * random.named("length").around(1.0, rule.length_variation),
         skipped: 0,
+        fork_due: random.named("fork").unit(),
         crown_scale: 1.0,
         random,
     }

@@ -72,7 +72,8 @@ pub(super) fn sprout(species: &Species, stems: &[Stem], points: &mut [Point]) ->
             let random = family.nth(index.into());
             let angle = rule.angle * random.nth(0).around(1.0, 0.4);
             let turn = first_turn + rule.spiral * index as f32;
-            let direction = lean((end - start).normalize_or(Vec3::Y), angle, turn);
+            let bend = stem.bend_to((end - start).normalize_or(Vec3::Y));
+            let direction = bend * lean(stem.course(), angle, turn);
             let length = rule.length * random.nth(1).around(1.0, rule.size_variation);
             let stalk = direction * length * random.nth(2).between(0.0, 0.4);
             // Its weight and the light both bring a blade nearer to level.

@@ -24,9 +24,7 @@ pub(super) fn set_radii(species: &Species, stems: &[Stem], points: &mut [Point])
         let parent = point.parent as usize;
         onward[index] += point.position.distance(points[parent].position);
         let continues = level[parent] == level[index];
-        // A long stem bears more side stems, and longer ones too.
-        let by_length = onward[index] * onward[index].sqrt();
-        asks[index] = if continues && asked[index] > 0.0 { asked[index] } else { by_length };
+        asks[index] = if continues && asked[index] > 0.0 { asked[index] } else { onward[index] };
         asked[parent] += asks[index];
         if continues {
             onward[parent] += onward[index];

@@ -27,7 +27,7 @@ params! {
     /// The outline that a tree's branches are pruned to: an ellipsoid as tall as the tree.
     pub struct Crown {
         /// Its width, as a share of the tree's height.
-        width: f32 = 0.8 => "", 0.02..=10.0;
+        width: f32 = 0.9 => "", 0.02..=10.0;
         /// Where it is widest, as a share of the tree's height.
         widest: f32 = 0.5 => "", 0.0..=0.95;
         /// How far short of the outline a limb and all that it bears may stop, as a share.
@@ -95,9 +95,9 @@ params! {
         /// Turn round the stem from one leaf to the next.
         spiral: f32 = 137.5 => "degrees", -360.0..=360.0;
         /// The colour of the darkest leaves.
-        color: Color = Color::hex(0x3f7025);
+        color: Color = Color::hex(0x386524);
         /// The colour of the youngest. Each twig and each leaf falls somewhere between the two.
-        young_color: Color = Color::hex(0x86a838);
+        young_color: Color = Color::hex(0x7c9e3a);
         /// How far the tip flutters in a strong wind, as a share of the length.
         flutter: f32 = 0.3 => "", 0.0..=1.0;
     }
@@ -112,10 +112,10 @@ fn default_levels() -> Vec<Level> {
             angle_variation: 3.0,
             length_variation: 0.05,
             crookedness: 6.0,
-            ..level(1, [0.8; 2], 16)
+            ..level(1, [0.75; 2], 16)
         },
-        Level { angle: [70.0, 25.0], rise: [10.0, 40.0], forks: 0.7, ..level(18, [0.42, 0.18], 8) },
-        Level { outward: 0.3, crookedness: 16.0, leaves: 6, ..level(10, [0.16, 0.1], 5) },
+        Level { angle: [75.0, 30.0], rise: [5.0, 25.0], forks: 1.0, ..level(20, [0.4, 0.24], 8) },
+        Level { outward: 0.3, crookedness: 16.0, leaves: 6, ..level(10, [0.16, 0.11], 4) },
         Level { outward: 0.3, span: [0.2, 1.0], leaves: 18, ..level(10, [0.07, 0.05], 2) },
     ]
 }
