@@ -15,8 +15,6 @@ use crate::frame::Joint;
 
 /// The farthest that the hips sink to keep a foot on the ground.
 const DEEPEST_DIP: f32 = 0.2;
-/// The farthest that an ankle gets from its hip. A knee that locked would snap straight.
-const REACH: f32 = 2.0 * HALF_LEG * 0.997;
 
 /// How he holds himself, apart from the rhythm of his stride.
 struct Posture {
@@ -45,7 +43,7 @@ impl Posture {
             facing,
             banked: Quat::from_scaled_axis(tilt) * facing,
             hip_lean: gait.lean * 0.8 + 0.05 * alarm,
-            chest_lean: gait.lean + 0.22 * alarm,
+            chest_lean: gait.lean + 0.18 * alarm,
             hip_height: gait.hips - 0.025 * alarm,
             gait,
         }
@@ -163,7 +161,8 @@ impl Pose<'_> {
         let pelvis = facing * Vec3::new(sway, height, 0.0);
         let dip = |side: usize| {
             let leg = pelvis + self.hip(SIDES[side]) - ankles[side];
-            let tallest = (REACH * REACH - leg.with_y(0.0).length_squared()).max(0.0).sqrt();
+            let tallest =
+                (gait.reach * gait.reach - leg.with_y(0.0).length_squared()).max(0.0).sqrt();
             let swing = self.state.feet[side].swing;
             let grounded = 1.0 - smoothstep(0.0, 0.12, swing) + smoothstep(0.85, 1.0, swing);
             (leg.y - tallest).clamp(0.0, DEEPEST_DIP) * grounded
@@ -178,7 +177,8 @@ impl Pose<'_> {
         let forward = left.cross(up).normalize_or(up.any_orthonormal_vector());
         let straight =
             Quat::from_mat3(&Mat3::from_cols(up.cross(forward), up, forward)).normalize();
-        let bend = libm::acosf(to_ankle.length().min(REACH) / (2.0 * HALF_LEG));
+        let span = to_ankle.length().min(self.posture.gait.reach);
+        let bend = libm::acosf(span / (2.0 * HALF_LEG));
         self.turns[side.thigh as usize] = straight * Quat::from_rotation_x(-bend);
         self.turns[side.shin as usize] = straight * Quat::from_rotation_x(bend);
     }
@@ -189,17 +189,17 @@ impl Pose<'_> {
         // Forward raise, sideways raise, inward twist, elbow and wrist.
         let swinging = [
             gait.swing * ahead - gait.carry,
-            0.1 + 0.06 * gait.elbow,
+            0.15 + 0.05 * gait.elbow,
             0.2 * gait.elbow,
             gait.elbow + 0.35 * gait.swing * trailing,
             0.1,
         ];
         let (hertz, offset) = (2.6 + 0.2 * f64::from(side.sign), 0.25 * side.sign);
         let flailing = [
-            2.35 + 0.5 * self.wave(hertz, offset),
-            0.62 + 0.25 * self.wave(hertz * 0.5, offset),
+            2.6 + 0.5 * self.wave(hertz, offset),
+            0.68 + 0.25 * self.wave(hertz * 0.5, offset),
             0.55,
-            1.15 + 0.55 * self.wave(hertz, offset - 0.2),
+            1.25 + 0.55 * self.wave(hertz, offset - 0.2),
             0.5 * self.wave(hertz, offset - 0.35),
         ];
         let blend = smoothstep(0.0, 1.0, alarm);

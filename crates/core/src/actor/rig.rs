@@ -20,7 +20,7 @@ pub const HALF_LEG: f32 = (HIP_HEIGHT - ANKLE_HEIGHT) / 2.0;
 pub const BALL: f32 = 0.13;
 pub const HEEL: f32 = -0.07;
 pub const HEAD_MIDDLE: Vec3 = Vec3::new(0.0, 1.655, 0.015);
-pub const SHOULDER_WIDTH: f32 = 0.195;
+pub const SHOULDER_WIDTH: f32 = 0.18;
 
 /// The bones of one side.
 #[derive(Clone, Copy)]
@@ -57,7 +57,7 @@ pub fn bones() -> [(Option<u32>, Vec3); BONES] {
         set(side.shin, side.thigh, hip, HIP_HEIGHT - HALF_LEG, 0.0);
         set(side.foot, side.shin, hip, ANKLE_HEIGHT, 0.0);
         set(side.toes, side.foot, hip, 0.0, BALL);
-        set(side.arm, CHEST, shoulder, 1.41, 0.0);
+        set(side.arm, CHEST, shoulder, 1.4, 0.0);
         set(side.forearm, side.arm, shoulder, 1.12, 0.0);
         set(side.hand, side.forearm, shoulder, 0.87, 0.0);
     }

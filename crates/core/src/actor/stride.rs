@@ -66,7 +66,7 @@ fn resting_heading(def: &ActorDef, time: f64) -> f32 {
 
 /// The height of a swinging foot, from 0 to 1. It peaks early, and comes down without skimming.
 pub(super) fn kick(swing: f32) -> f32 {
-    swing * (1.0 - swing) * (6.3 - 5.5 * swing)
+    swing * (1.0 - swing) * (1.2 + 7.3 * (1.0 - swing) * (1.0 - swing))
 }
 
 impl ActorState {
@@ -168,7 +168,7 @@ impl Foot {
     fn swing_toward(&mut self, target: Vec3, heading: f32, phase: f32, gait: &Gait) {
         let [lifted_pitch, lifted_phase] = self.lifted;
         let swing = f32::inverse_lerp(lifted_phase, 1.0, phase);
-        let left = |swing: f32| 1.0 - smoothstep(0.0, 1.0, swing).lerp(swing, 0.15);
+        let left = |swing: f32| 1.0 - smoothstep(0.05, 1.0, swing).lerp(swing, 0.15);
         let share = 1.0 - left(swing) / left(self.swing).max(1e-6);
         self.ground += (target - self.ground) * share;
         self.heading = turn(0.0, self.heading + turn(self.heading, heading) * share);
