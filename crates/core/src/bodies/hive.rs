@@ -10,10 +10,10 @@ use crate::param::Color;
 
 const COILS: usize = 10;
 const RINGS_PER_COIL: usize = 6;
-const CREST: Color = Color::hex(0xe9b044);
-const GROOVE: Color = Color::hex(0x8a5216);
+const CREST: Color = Color::hex(0xd99b38);
+const GROOVE: Color = Color::hex(0x6e3d10);
 const INSIDE: Color = Color::hex(0x0d0702);
-const ROPE: Color = Color::hex(0x9c8257);
+const ROPE: Color = Color::hex(0x846b48);
 
 /// A hive that fits in the sphere of `radius` about `center`, with its entrance underneath.
 ///
@@ -30,7 +30,7 @@ pub fn hive(center: Vec3, radius: f32, hook: Option<Vec3>) -> Model {
     shell.add_loft(place, 28, &profile());
     let mut model = Model {
         bones: vec![Bone { parent: None, rest: center }],
-        parts: vec![part("hive", shell, 0.6)],
+        parts: vec![part("hive", shell, 0.8)],
     };
     if let Some(hook) = hook {
         model.bones.push(Bone { parent: None, rest: hook });
@@ -64,7 +64,7 @@ fn profile() -> Vec<Slice> {
 fn rope(top: Vec3, hook: Vec3, hive_radius: f32) -> Mesh {
     let (direction, length) = (hook - top).normalize_and_length();
     let turn = Quat::from_rotation_arc(Vec3::Y, direction);
-    let thickness = hive_radius * 0.035;
+    let thickness = hive_radius * 0.03;
     let [low, high] = [0, 1].map(|bone| Vertex::paint(ROPE, bone));
     let slices = [
         Slice::round(0.0, 0.0, low),
