@@ -13,11 +13,11 @@ params! {
         /// The brightness of direct sunlight; 0 leaves only the light of the sky.
         sunlight: f32 = 1.0 => "", 0.0..=10.0;
         /// The colour of the sky overhead.
-        color: Color = Color::hex(0x4a86d6);
+        color: Color = Color::hex(0x4585d8);
         /// The colour of the sky at the horizon, and of the haze.
-        haze_color: Color = Color::hex(0xd6e6f4);
+        haze_color: Color = Color::hex(0xd8e9f4);
         /// How far off a thing is when haze has taken about two thirds of its contrast.
-        haze_distance: f32 = 2200.0 => "m", 1.0..=1e9;
+        haze_distance: f32 = 3000.0 => "m", 1.0..=1e9;
         /// How much of the sky is cloud.
         clouds: f32 = 0.4 => "", 0.0..=1.0;
         /// Brightens the whole picture; each stop doubles the light.
@@ -31,7 +31,7 @@ params! {
         /// Whether there is any ground. Without it there is sky all round.
         shown: bool = true;
         /// The colour of the grass.
-        color: Color = Color::hex(0x6f9238);
+        color: Color = Color::hex(0x66843a);
         /// The height of the grass; 0 draws no blades and no flowers.
         grass_height: f32 = 0.2 => "m", 0.0..=2.0;
         /// How thickly flowers grow.
@@ -39,7 +39,7 @@ params! {
         /// How far from the origin the ground stays level and clear of woods.
         clearing: f32 = 150.0 => "m", 10.0..=1e5;
         /// The height of the distant hills.
-        hills: f32 = 260.0 => "m", 0.0..=3000.0;
+        hills: f32 = 380.0 => "m", 0.0..=3000.0;
         /// How thickly the land beyond the clearing is wooded.
         woods: f32 = 0.5 => "", 0.0..=1.0;
         /// Picks the shapes of the hills and woods.

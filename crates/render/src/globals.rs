@@ -69,7 +69,7 @@ fn light(sky: &SkyDef, ground: &GroundDef) -> Uniforms {
     let daylight = gain * (0.35 + 1.6 * sun.y).min(1.0);
     let zenith = daylight * 1.1 * linear(sky.color);
     let horizon = daylight
-        * 1.3
+        * 1.5
         * linear(sky.haze_color)
         * through_air.lerp(Vec3::ONE, (0.3 + 2.5 * sun.y).min(1.0));
     let skylight = 0.42 * zenith + 0.3 * horizon + 0.08 * sky.clouds * sunlight;

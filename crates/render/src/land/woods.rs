@@ -15,7 +15,7 @@ use crate::resources::{Bindings, GpuMesh, Resource};
 
 /// Texels along a side of one crown's picture. The atlas holds two by two.
 const CELL: usize = 128;
-const PLACES_TRIED: u64 = 9000;
+const PLACES_TRIED: u64 = 16_000;
 /// How far beyond the clearing the woods end, in metres.
 const DEPTH: f32 = 2600.0;
 
@@ -43,7 +43,7 @@ fn paint_crown(random: Random) -> Vec<[u8; 4]> {
     for clump in (0..46).map(|id| random.nth(id)) {
         let outward = clump.direction() * clump.named("out").between(0.55, 1.0);
         let taper = 0.3 - 0.09 * outward.y;
-        let center = Vec3::new(0.5, 0.43, 0.0) + outward * Vec3::new(taper, 0.38, taper);
+        let center = Vec3::new(0.5, 0.48, 0.0) + outward * Vec3::new(taper, 0.34, taper);
         let radius = clump.named("size").between(0.07, 0.14);
         for leaf in (0..420).map(|id| clump.named("leaves").nth(id)) {
             let round = leaf.direction();
@@ -76,19 +76,19 @@ fn paint_atlas(gpu: &Gpu) -> wgpu::Texture {
 fn plant(def: &GroundDef, patches: Random, random: Random, out: f32) -> Option<[Corner; 4]> {
     let place = (def.clearing + DEPTH * out) * Vec2::from_angle(random.nth(0).between(0.0, TAU));
     // Woods gather in copses, and in hedgerows along the contours of a broader pattern.
-    let copse = fractal(patches.nth(0), place / 4000.0, 12, 3, 0.6) > 0.75 - def.woods;
+    let copse = fractal(patches.nth(0), place / 4000.0, 12, 3, 0.6) > 0.7 - def.woods;
     let hedge = fractal(patches.nth(1), place / 4000.0, 8, 1, 0.0).abs() < 0.11 * def.woods;
     if def.woods == 0.0 || !(copse || hedge) {
         return None;
     }
-    let height = (3.5 + 10.0 * random.nth(1).unit().powf(1.3)) * (1.0 + 1.2 * out);
+    let height = (4.0 + 11.0 * random.nth(1).unit().powf(1.5)) * (1.0 + 0.6 * out);
     let size = Vec2::new(height * random.nth(2).between(0.9, 1.5) * (1.0 + 1.5 * out), height);
     let cell = Vec2::new(random.nth(3).unit().round(), random.nth(4).unit().round());
     let foot = surface(def, place);
     Some([Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|corner| Corner {
         foot,
-        offset: (corner - Vec2::new(0.5, 0.08)) * size,
-        uv: (cell + corner) / 2.0,
+        offset: (corner - Vec2::new(0.5, 0.17)) * size,
+        uv: (cell + 0.03 + 0.94 * corner) / 2.0,
         tone: random.nth(5).unit(),
     }))
 }
@@ -97,7 +97,7 @@ impl Woods {
     pub fn new(gpu: &Gpu, shared: &Recipe, def: &GroundDef) -> Self {
         let random = Random::new(def.seed).named("woods");
         let tree = |id: u64| {
-            let out = (id as f32 / PLACES_TRIED as f32).powf(1.7);
+            let out = (id as f32 / PLACES_TRIED as f32).powf(1.3);
             plant(def, random.named("patches"), random.nth(id), out)
         };
         let cards: Vec<[Corner; 4]> = (0..PLACES_TRIED).filter_map(tree).collect();

@@ -11,8 +11,8 @@ fn sky(in: Screen) -> @location(0) vec4f {
 
     let halo = glow(direction, 0.00004);
     let behind = clear_sky(direction) + globals.sunlight * (3.0 * halo + 40.0 * halo * halo * halo);
-    let sunlit = globals.sunlight * (0.62 + 1.2 * glow(direction, 0.05));
-    let shaded = 0.55 * globals.horizon + 0.3 * globals.zenith;
+    let sunlit = globals.sunlight * (0.75 + 1.2 * glow(direction, 0.05));
+    let shaded = 0.58 * globals.horizon + 0.3 * globals.zenith;
     let light = behind * (1.0 - cloud.a) + sunlit * cloud.r + shaded * cloud.g;
     // Dither hides the steps of a smooth gradient in eight bits.
     return vec4f(develop(light) + (scatter(in.pixel.xy) - 0.5) / 255.0, 1.0);

@@ -123,6 +123,9 @@ fn sheet(vertex: Vertex, instance: Instance) -> Sheet {
 @fragment
 fn sheet_surface(in: Sheet) -> @location(0) vec4f {
     let cascade = cascade_at(in.in_sun_space, scatter(in.pixel.xy));
-    let sun = sun_tap(cascade, in.in_sun_space, vec3f(0.0, 0.0, 5.0));
-    return vec4f(mix(in.shaded, in.lit, sun), 1.0);
+    // A crown's normals are rounded. The true facet tells one leaf from the next, and glints as it turns.
+    let facet = cross(dpdx(in.in_sun_space), dpdy(in.in_sun_space));
+    let tilt = abs(vec2f(facet.z, dot(facet, globals.sun_space[1].xyz))) * inverseSqrt(dot(facet, facet) + 1e-30);
+    let sun = sun_tap(cascade, in.in_sun_space, vec3f(0.0, 0.0, 5.0)) * (0.5 + 0.6 * tilt.x);
+    return vec4f(mix(in.shaded * (0.82 + 0.3 * tilt.y), in.lit, sun), 1.0);
 }

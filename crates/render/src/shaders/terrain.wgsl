@@ -7,15 +7,15 @@ fn meadow_uv(place: vec2f) -> vec2f {
 
 // Lush in some patches and dry in others.
 fn meadow_color(patches: vec4f) -> vec3f {
-    let lush = globals.grass * vec3f(0.6, 0.8, 0.8);
-    let dry = globals.grass * vec3f(1.65, 1.17, 1.35);
+    let lush = globals.grass * vec3f(0.68, 0.8, 0.8);
+    let dry = globals.grass * vec3f(1.45, 1.13, 1.25);
     let dryness = smoothstep(0.3, 0.75, 0.6 * patches.r + 0.4 * patches.g);
     return mix(lush, dry, dryness) * (0.72 + 0.56 * patches.b);
 }
 
 // Sunlight on a sward. Blades stand up, so they catch a low sun that level ground would miss.
 fn sward_sunlight(color: vec3f, normal: vec3f, sight: vec3f) -> vec3f {
-    let caught = saturate(0.16 + 0.72 * dot(normal, globals.sun));
+    let caught = saturate(0.13 + 0.72 * dot(normal, globals.sun));
     return color * globals.sunlight * caught + 0.13 * shine_through(color, sight);
 }
 
@@ -51,10 +51,10 @@ fn terrain_surface(in: Terrain) -> @location(0) vec4f {
     let scale = select(1.0 / 29.0, 23.0, is_near);
     let other = textureSampleGrad(noise, tiling, uv * scale, dpdx(uv) * scale, 0.4 * dpdy(uv) * scale);
     let between_blades = saturate(1.0 - range / REACH) * saturate(10.0 * globals.grass_height);
-    let litter = mix(1.0, 0.4 + 1.2 * other.b, saturate(1.0 - range / REACH)) * (1.0 - 0.55 * between_blades * between_blades);
+    let litter = mix(1.0, 0.4 + 1.2 * other.b, saturate(1.0 - range / REACH)) * (1.0 - 0.62 * between_blades * between_blades);
     let field = smoothstep(0.42, 0.58, other.g) - 0.45;
     let fields = 1.0 + field * vec3f(0.85, 0.4, 0.5) * smoothstep(REACH, 4.0 * REACH, range);
-    let color = meadow_color(textureSampleBias(noise, tiling, uv, -1.5)) * litter * fields;
+    let color = meadow_color(textureSampleBias(noise, tiling, uv, -0.5)) * litter * fields;
 
     let sun = soft_sun(in.position, in.slope.xyz, in.pixel.xy) * in.slope.w;
     let light = color * globals.skylight + sun * sward_sunlight(color, in.slope.xyz, offset / range);
