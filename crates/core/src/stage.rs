@@ -17,7 +17,7 @@ params! {
         /// The colour of the sky at the horizon, and of the haze.
         haze_color: Color = Color::hex(0xd8e9f4);
         /// How far off a thing is when haze has taken about two thirds of its contrast.
-        haze_distance: f32 = 3000.0 => "m", 1.0..=1e9;
+        haze_distance: f32 = 2600.0 => "m", 1.0..=1e9;
         /// How much of the sky is cloud.
         clouds: f32 = 0.4 => "", 0.0..=1.0;
         /// Brightens the whole picture; each stop doubles the light.
@@ -37,7 +37,7 @@ params! {
         /// How thickly flowers grow.
         flowers: f32 = 0.4 => "", 0.0..=1.0;
         /// How far from the origin the ground stays level and clear of woods.
-        clearing: f32 = 150.0 => "m", 10.0..=1e5;
+        clearing: f32 = 220.0 => "m", 10.0..=1e5;
         /// The height of the distant hills.
         hills: f32 = 380.0 => "m", 0.0..=3000.0;
         /// How thickly the land beyond the clearing is wooded.

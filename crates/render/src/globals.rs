@@ -23,7 +23,7 @@ struct Uniforms {
     eye: Vec3,
     cycle: f32,
     right: Vec3,
-    pixel: f32,
+    _padding_0: f32,
     up: Vec3,
     haze: f32,
     forward: Vec3,
@@ -37,19 +37,18 @@ struct Uniforms {
     horizon: Vec3,
     sky_seed: f32,
     skylight: Vec3,
-    _padding_0: f32,
-    bounce: Vec3,
     _padding_1: f32,
-    grass: Vec3,
+    bounce: Vec3,
     _padding_2: f32,
-    breeze: Vec3,
+    grass: Vec3,
     _padding_3: f32,
+    breeze: Vec3,
+    _padding_4: f32,
 }
 
 pub struct Globals {
     /// The part that no frame changes.
     stage: Uniforms,
-    rows: u32,
     buffer: wgpu::Buffer,
     pub bindings: Bindings,
 }
@@ -66,7 +65,7 @@ fn light(sky: &SkyDef, ground: &GroundDef) -> Uniforms {
     let through_air = (Vec3::new(-0.05, -0.13, -0.28) / (sun.y + 0.07)).exp();
     let gain = sky.exposure.exp2();
     let sunlight = 2.9 * gain * sky.sunlight * through_air;
-    let daylight = gain * (0.35 + 1.6 * sun.y).min(1.0);
+    let daylight = gain * (0.5 + 1.4 * sun.y).min(1.0);
     let zenith = daylight * 1.1 * linear(sky.color);
     let horizon = daylight
         * 1.5
@@ -81,7 +80,7 @@ fn light(sky: &SkyDef, ground: &GroundDef) -> Uniforms {
 }
 
 impl Globals {
-    pub fn new(gpu: &Gpu, rows: u32, sky: &SkyDef, ground: &GroundDef) -> Self {
+    pub fn new(gpu: &Gpu, sky: &SkyDef, ground: &GroundDef) -> Self {
         let stage = Uniforms {
             haze: sky.haze_distance.recip(),
             clouds: sky.clouds,
@@ -106,7 +105,7 @@ impl Globals {
             Resource::Texture(&noise::sheet(gpu)),
             Resource::Sampler(&tiling),
         ]);
-        Self { stage, rows, buffer, bindings }
+        Self { stage, buffer, bindings }
     }
 
     /// The unit vector toward the sun.
@@ -123,7 +122,6 @@ impl Globals {
             right: camera.right * camera.spread.x,
             up: camera.up * camera.spread.y,
             forward: camera.forward,
-            pixel: 2.0 * camera.spread.y / self.rows as f32,
             breeze: frame.breeze,
             ..self.stage
         };

@@ -32,7 +32,7 @@ impl Renderer {
         checked.map_err(|problem| Error::BadInput(problem.to_string()))?;
         let gpu = Gpu::new()?;
         let target = Target::new(&gpu, size)?;
-        let globals = Globals::new(&gpu, size[1], sky, ground);
+        let globals = Globals::new(&gpu, sky, ground);
         let shadows = Shadows::new(&gpu);
         let things = Things::new(&gpu);
         let land = ground.shown.then(|| Land::new(&gpu, &globals, &shadows, ground));

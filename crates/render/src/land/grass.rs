@@ -32,7 +32,7 @@ struct Crop {
 const BLADES: Crop = Crop {
     entry: "blade",
     count: 3200,
-    half_distance: 3.5,
+    half_distance: 4.2,
     corners: 5,
     triangles: &[[0, 1, 2], [2, 1, 3], [2, 3, 4]],
 };

@@ -15,6 +15,8 @@ use crate::resources::{Bindings, GpuMesh, Resource};
 
 /// Texels along a side of one crown's picture. The atlas holds two by two.
 const CELL: usize = 128;
+/// The part of that picture on a card: the ground cuts off its foot.
+const CROP: [Vec2; 2] = [Vec2::new(0.03, 0.22), Vec2::splat(0.97)];
 const PLACES_TRIED: u64 = 16_000;
 /// How far beyond the clearing the woods end, in metres.
 const DEPTH: f32 = 2600.0;
@@ -76,19 +78,20 @@ fn paint_atlas(gpu: &Gpu) -> wgpu::Texture {
 fn plant(def: &GroundDef, patches: Random, random: Random, out: f32) -> Option<[Corner; 4]> {
     let place = (def.clearing + DEPTH * out) * Vec2::from_angle(random.nth(0).between(0.0, TAU));
     // Woods gather in copses, and in hedgerows along the contours of a broader pattern.
-    let copse = fractal(patches.nth(0), place / 4000.0, 12, 3, 0.6) > 0.7 - def.woods;
-    let hedge = fractal(patches.nth(1), place / 4000.0, 8, 1, 0.0).abs() < 0.11 * def.woods;
+    let thinning = 0.25 * (-12.0 * out).exp();
+    let copse = fractal(patches.nth(0), place / 4000.0, 16, 3, 0.75) > 0.7 - def.woods + thinning;
+    let hedge = fractal(patches.nth(1), place / 4000.0, 8, 1, 0.0).abs() < 0.08 * def.woods;
     if def.woods == 0.0 || !(copse || hedge) {
         return None;
     }
     let height = (4.0 + 11.0 * random.nth(1).unit().powf(1.5)) * (1.0 + 0.6 * out);
-    let size = Vec2::new(height * random.nth(2).between(0.9, 1.5) * (1.0 + 1.5 * out), height);
+    let size = Vec2::new(height * random.nth(2).between(1.05, 1.7) * (1.0 + 1.5 * out), height);
     let cell = Vec2::new(random.nth(3).unit().round(), random.nth(4).unit().round());
     let foot = surface(def, place);
     Some([Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE].map(|corner| Corner {
         foot,
-        offset: (corner - Vec2::new(0.5, 0.17)) * size,
-        uv: (cell + 0.03 + 0.94 * corner) / 2.0,
+        offset: (corner - 0.5 * Vec2::X) * size,
+        uv: (cell + CROP[0] + (CROP[1] - CROP[0]) * corner) / 2.0,
         tone: random.nth(5).unit(),
     }))
 }

@@ -6,18 +6,16 @@ use glam::Vec3;
 use muxide::api::{Muxer, MuxerBuilder, MuxerError, VideoCodec};
 use openh264::OpenH264API;
 use openh264::encoder::{
-    BitRate, Encoder, EncoderConfig, FrameRate, FrameType, IntraFramePeriod, Profile, QpRange,
-    VuiConfig,
+    Encoder, EncoderConfig, FrameRate, FrameType, IntraFramePeriod, Level, Profile, QpRange,
+    RateControlMode, VuiConfig,
 };
 use openh264::formats::YUVBuffer;
 
 use super::{Movie, check_fps};
 use crate::{Error, Picture};
 
-/// Grass and leaves smear at a coarser quantiser, whatever the bit rate.
-const QUANTISER: QpRange = QpRange::new(20, 24);
-const BITS_A_PIXEL: f64 = 0.6;
-const MAX_BIT_RATE: f64 = 200e6;
+/// Quality is constant, since grass and leaves smear under a fixed bit rate.
+const QUANTISER: QpRange = QpRange::new(25, 25);
 const SECONDS_BETWEEN_KEY_FRAMES: f64 = 2.0;
 
 pub struct Mp4<W> {
@@ -39,7 +37,7 @@ impl From<MuxerError> for Error {
 
 fn check_size([width, height]: [u32; 2]) -> Result<(), Error> {
     let (short, long) = (width.min(height), width.max(height));
-    let need = if short < 16 || short > 2160 || long > 3840 {
+    let need = if !(16..=2160).contains(&short) || long > 3840 {
         "a size from 16x16 to 3840x2160, either way up"
     } else if width % 2 == 1 || height % 2 == 1 {
         "an even width and height"
@@ -54,13 +52,14 @@ impl<W: Write> Mp4<W> {
         check_size(size)?;
         check_fps("an MP4", fps, 0.01..=1000.0)?;
         let [width, height] = size;
-        // The encoder's rate control knows only these rates. The timestamps carry the true one.
+        // The encoder knows only these rates. The timestamps carry the true one.
         let nominal_fps = fps.clamp(1.0, 60.0);
-        let bit_rate = (BITS_A_PIXEL * f64::from(width * height) * nominal_fps).min(MAX_BIT_RATE);
         let key_period = (SECONDS_BETWEEN_KEY_FRAMES * fps).ceil() as u32;
         let config = EncoderConfig::new()
             .profile(Profile::High)
-            .bitrate(BitRate::from_bps(bit_rate as u32))
+            // A floor that allows for a meadow's bit rate. The encoder raises it for large pictures.
+            .level(Level::Level_4_1)
+            .rate_control_mode(RateControlMode::Bufferbased)
             .max_frame_rate(FrameRate::from_hz(nominal_fps as f32))
             .qp(QUANTISER)
             .skip_frames(false)

@@ -5,7 +5,7 @@
 
 const BASE = 1.2;
 const THICKNESS = 0.8;
-const MOST_STEPS = 160;
+const MOST_STEPS = 200;
 
 // Above 0 inside a cloud: flat below, and heaped where the cover is thickest.
 fn cloud_body(at: vec3f) -> f32 {
@@ -24,19 +24,19 @@ fn clouds(in: Screen) -> @location(0) vec4f {
     // The layer curves with the earth, so it meets the horizon at a finite distance.
     let ray = vec3f(direction.x, max(direction.y, 0.0) + 0.035, direction.z);
     var at = ray * BASE / ray.y;
-    let stride = 0.012 + 0.005 * length(at);
+    let stride = 0.012 + 0.003 * length(at);
     var light = vec2f(0.0);
     var clarity = 1.0;
     for (var taken = 0; taken < MOST_STEPS && out < 1.0 && at.y < BASE + THICKNESS && clarity > 0.01; taken++) {
-        let body = cloud_body(at) - 0.04 * textureSampleLevel(billows, tiling, at / 1.1, 0.0).r;
+        let body = cloud_body(at) - 0.06 * textureSampleLevel(billows, tiling, at / 1.1, 0.0).r + 0.01;
         let opacity = 1.0 - exp(-stride * 200.0 * max(body, 0.0));
-        let screened = max(cloud_body(at + 0.22 * globals.sun) + 0.01, 0.0) + 0.5 * max(body, 0.0);
+        let screened = max(cloud_body(at + 0.16 * globals.sun) + 0.005, 0.0) + 0.5 * max(body, 0.0);
         let height = (at.y - BASE) / THICKNESS;
         let sun = exp(-22.0 * screened) * min(0.3 + 2.2 * height, 1.0);
         light += clarity * opacity * vec2f(sun, 0.72 + 0.28 * height);
         clarity *= 1.0 - opacity;
         // Clear air is crossed in longer steps. A cloud is then met at its edge, which leaves no bands.
-        at += ray * max(stride, -4.0 * body);
+        at += ray * max(stride, -2.0 * (body + 0.01));
     }
     let through_haze = smoothstep(0.0, 0.2, direction.y) * 0.97;
     return vec4f(light, 0.0, 1.0 - clarity) * through_haze;

@@ -10,8 +10,6 @@ struct Globals {
     cycle: f32,
     // From the picture's centre to its right edge, one metre ahead.
     right: vec3f,
-    // A pixel's size, one metre ahead.
-    pixel: f32,
     // From the picture's centre to its top, one metre ahead.
     up: vec3f,
     // Optical depth of a metre of air.

@@ -85,13 +85,13 @@ fn light_plant(plant: Plant, position: vec3f, color: vec3f, exposed: f32) -> Pla
 
 @vertex
 fn blade(@builtin(vertex_index) index: u32, @location(0) tile: vec2f) -> PlantCorner {
-    let plant = sprout(tile, index / 5u, 3200.0, 3.5, 4u);
+    let plant = sprout(tile, index / 5u, 3200.0, 4.2, 4u);
     let corner = index % 5u;
     let along = min(0.58 * f32(corner / 2u), 1.0);
     let vigour = (0.35 + 1.1 * plant.shape.z * plant.shape.z) * (0.45 + 1.5 * plant.patches.b);
     let height = globals.grass_height * vigour * min(0.3 + plant.presence, 1.0);
     let lean = 1.7 * (plant.shape.xy - 0.5) + plant.lean;
-    let half_width = (0.002 + 0.0009 * plant.range) * (0.7 + 0.6 * plant.shape.w) * plant.presence;
+    let half_width = (0.002 + 0.0008 * plant.range) * (0.7 + 0.6 * plant.shape.w) * plant.presence;
     let aside = select(f32(corner & 1u) * 2.0 - 1.0, 0.0, corner == 4u);
     let position = up_stalk(plant, height, lean, along) + plant.side * aside * half_width;
 

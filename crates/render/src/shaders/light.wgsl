@@ -23,7 +23,7 @@ fn haze_light(direction: vec3f) -> vec3f {
 
 fn clear_sky(direction: vec3f) -> vec3f {
     let rise = 1.0 + 4.0 * abs(direction.y);
-    let overhead = globals.zenith + 0.2 * globals.sunlight * glow(direction, 0.02);
+    let overhead = globals.zenith + vec3f(0.17, 0.22, 0.17) * globals.sunlight * glow(direction, 0.02);
     return mix(overhead, haze_light(direction), 1.0 / (rise * rise));
 }
 
@@ -39,9 +39,11 @@ fn air_before(position: vec3f) -> Air {
     let offset = position - globals.eye;
     let range = max(length(offset), 1e-6);
     // Blue scatters most, so hills turn blue before they turn pale.
-    let clarity = exp(-range * globals.haze * vec3f(0.62, 0.85, 1.35));
-    // Air near the ground is partly shaded, so even the farthest ridge is darker than the sky.
-    return Air(clarity, haze_light(offset / range) * vec3f(0.52, 0.6, 0.68) * (1.0 - clarity));
+    let depth = range * globals.haze;
+    let clarity = exp(-depth * vec3f(0.68, 0.9, 1.3));
+    // Air near the ground is partly shaded, so a ridge stays darker than the sky until it is lost in it.
+    let shade = mix(vec3f(0.55, 0.62, 0.69), vec3f(1.0), saturate(0.15 * (depth - 2.0)));
+    return Air(clarity, haze_light(offset / range) * shade * (1.0 - clarity));
 }
 
 fn develop_through(air: Air, light: vec3f) -> vec3f {

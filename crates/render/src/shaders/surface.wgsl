@@ -62,7 +62,7 @@ fn light_solid(in: Solid, normal: vec3f, color: vec3f) -> vec4f {
     let sun = globals.sunlight * max(dot(normal, globals.sun), 0.0) * soft_sun(in.position, in.normal, in.pixel.xy);
     // A little light from beside the camera keeps shape and colour in the shade, as a reflector does.
     let facing = saturate(-dot(normal, sight));
-    let fill = (ambient(normal.y) + 0.09 * globals.sunlight * facing) * mix(0.35, 1.0, in.color.a);
+    let fill = (ambient(normal.y) + 0.14 * globals.sunlight * facing) * mix(0.35, 1.0, in.color.a);
     let grazing = (1.0 - facing) * (1.0 - facing);
     let gloss = (1.0 - material.roughness) * (0.02 + 0.5 * grazing * grazing);
     let sheen = gloss * ambient(reflect(sight, normal).y) * in.color.a;
@@ -77,16 +77,17 @@ fn smooth_surface(in: Solid) -> @location(0) vec4f {
 
 @fragment
 fn furrowed_surface(in: Solid) -> @location(0) vec4f {
-    let uv = in.uv * vec2f(1.3, 0.24);
+    let uv = in.uv * vec2f(1.3, 0.3);
     let here = textureSample(noise, tiling, uv);
     let slope = textureSample(noise, tiling, uv + vec2f(0.006, 0.0)).a - here.a;
+    let flakes = textureSample(noise, tiling, in.uv * vec2f(2.3, 1.4)).b;
     // The direction in which u grows, from how position and uv change across the picture.
     let dx = dpdx(in.uv);
     let dy = dpdy(in.uv);
     let across = (dpdx(in.position) * dy.y - dpdy(in.position) * dx.y) * sign(dx.x * dy.y - dy.x * dx.y);
     let tilt = across * inverseSqrt(dot(across, across) + 1e-30) * slope;
     let depth = min(material.furrows, 1.0);
-    let shade = mix(1.0, (0.25 + 1.15 * here.a) * (0.65 + 0.7 * here.b), depth);
+    let shade = mix(1.0, (0.12 + 1.2 * here.a) * (0.65 + 0.7 * here.b) * (0.2 + 1.6 * flakes), depth);
     return light_solid(in, normalize(normalize(in.normal) - 2.0 * depth * tilt), in.color.rgb * shade);
 }
 
@@ -96,7 +97,7 @@ struct Sheet {
     @builtin(position) pixel: vec4f,
     @location(0) @interpolate(perspective, centroid) lit: vec3f,
     @location(1) @interpolate(perspective, centroid) shaded: vec3f,
-    @location(2) @interpolate(perspective, centroid) in_sun_space: vec3f,
+    @location(2) in_sun_space: vec3f,
 }
 
 @vertex

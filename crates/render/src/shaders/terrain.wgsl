@@ -46,15 +46,17 @@ fn terrain_surface(in: Terrain) -> @location(0) vec4f {
     let offset = in.position - globals.eye;
     let range = length(offset);
     let uv = meadow_uv(in.position.xz);
-    // Near by, a finer copy of the noise is the litter between blades; far off, a coarser one is fields.
-    let is_near = range < REACH;
-    let scale = select(1.0 / 29.0, 23.0, is_near);
-    let other = textureSampleGrad(noise, tiling, uv * scale, dpdx(uv) * scale, 0.4 * dpdy(uv) * scale);
-    let between_blades = saturate(1.0 - range / REACH) * saturate(10.0 * globals.grass_height);
-    let litter = mix(1.0, 0.4 + 1.2 * other.b, saturate(1.0 - range / REACH)) * (1.0 - 0.62 * between_blades * between_blades);
-    let field = smoothstep(0.42, 0.58, other.g) - 0.45;
-    let fields = 1.0 + field * vec3f(0.85, 0.4, 0.5) * smoothstep(REACH, 4.0 * REACH, range);
-    let color = meadow_color(textureSampleBias(noise, tiling, uv, -0.5)) * litter * fields;
+    // Near by, a finer copy of the noise is the litter between blades; far off, a coarser one is
+    // fields. Both fade out where they meet, so one look-up serves.
+    let other = textureSampleBias(noise, tiling, uv * select(1.0 / 29.0, 23.0, range < REACH), -0.8);
+    let near = saturate(1.0 - range / REACH);
+    let far = smoothstep(REACH, 6.0 * REACH, range);
+    let under_blades = 1.0 - 0.62 * near * near * saturate(10.0 * globals.grass_height);
+    let litter = mix(1.0, 0.4 + 1.2 * other.b, near) * under_blades;
+    let fields = 1.0 + far * (smoothstep(0.42, 0.58, other.g) - 0.45) * vec3f(0.85, 0.4, 0.5);
+    // The patches fade before their repeats can be seen.
+    let patches = mix(textureSampleBias(noise, tiling, uv, -0.5), vec4f(0.5), 0.7 * far);
+    let color = meadow_color(patches) * litter * fields;
 
     let sun = soft_sun(in.position, in.slope.xyz, in.pixel.xy) * in.slope.w;
     let light = color * globals.skylight + sun * sward_sunlight(color, in.slope.xyz, offset / range);

@@ -19,7 +19,7 @@ fn card(@location(0) foot: vec3f, @location(1) offset: vec2f, @location(2) uv: v
     let side = normalize(vec3f(front.z, 0.0, -front.x) + 1e-4 * globals.right);
     let axes = mat3x3f(side, cross(front, side), front);
     let air = air_before(foot);
-    let color = globals.grass * mix(vec3f(0.22, 0.33, 0.5), vec3f(0.62, 0.58, 0.5), tone);
+    let color = globals.grass * mix(vec3f(0.3, 0.42, 0.55), vec3f(0.85, 0.76, 0.55), tone);
     let sun = globals.sun * axes * between_clouds(foot);
     return Card(project(foot + axes * vec3f(offset, 0.0)), uv, sun, color * air.clarity, air.veil);
 }
@@ -29,7 +29,7 @@ fn card_surface(in: Card) -> @location(0) vec4f {
     let crown = textureSample(crowns, tiling, in.uv);
     let tilt = 2.0 * crown.xy - 1.0;
     let normal = vec3f(tilt, sqrt(saturate(1.0 - dot(tilt, tilt))));
-    let sun = globals.sunlight * saturate(0.12 + dot(normal, in.sun));
+    let sun = globals.sunlight * (0.1 + saturate(dot(normal, in.sun)));
     let light = in.color * (sun + 1.3 * globals.skylight) * crown.z * 1.25;
     return vec4f(develop(light + in.veil), crown.a);
 }

@@ -1,0 +1,6 @@
+//! The renderer's and the encoders' tests. Those that draw need a graphics driver.
+
+mod drawing;
+mod encoders;
+mod light;
+mod props;
