@@ -1,18 +1,44 @@
 //! Natural motion: flow fields, bees, flocks and trees in wind. No files, no graphics.
+//!
+//! Start at [`World`].
 
 #![warn(missing_docs)]
 
 pub mod actor;
+pub mod anchor;
 pub mod bodies;
+mod camera;
 mod curve;
+pub mod field;
+mod flock;
 pub mod frame;
 mod hash;
+mod hive;
+mod lanes;
 pub mod param;
+mod playback;
 mod random;
+mod scene;
+mod scratch;
 pub mod stage;
 pub mod tree;
+mod world;
 
+pub use anchor::Anchor;
+pub use camera::{CameraDef, CutDef};
 pub use curve::{Blend, Curve, Keyable};
+pub use flock::{BoundsDef, Edge, FlockDef, MAX_AGENTS};
 pub use glam::{Quat, Vec3};
+pub use hive::{ChaseDef, HiveDef, Trigger};
+pub use lanes::Simd;
 pub use param::Problem;
+pub use playback::Playback;
 pub use random::Random;
+pub use scene::{FORMAT_VERSION, Scene};
+pub use world::{Handle, Settings, Snapshot, ThingDef, World};
+
+/// The formulas of flocks, bees and trees as WGSL functions, recorded from the code that the CPU runs.
+/// A field's comes from [`field::Sampler::wgsl`].
+pub fn wgsl_formulas() -> Vec<String> {
+    [&flock::wgsl()[..], &hive::wgsl(), &tree::wgsl()].concat()
+}

@@ -1,1 +1,25 @@
+//! Wildwind's files: scenes and what they name coming in, and exports going out.
 
+#![warn(missing_docs)]
+
+pub mod built_in;
+mod disk;
+mod document;
+mod error;
+pub mod export;
+pub mod npy;
+mod overrides;
+mod reference;
+mod scene_file;
+mod skeleton_csv;
+mod staged;
+
+pub use error::InputError;
+pub use reference::reference;
+pub use scene_file::SceneFile;
+pub use staged::{Finished, Staged};
+
+/// The extension of `path` in lower case, or nothing.
+pub fn extension(path: &std::path::Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

@@ -13,6 +13,7 @@ use glam::Vec3;
 pub use stride::ActorState;
 
 use crate::frame::{Instances, Model, Thing};
+use crate::hash::StateHash;
 use crate::param::Color;
 use crate::{Curve, params};
 
@@ -112,5 +113,19 @@ impl Actor {
             }),
             pose: pose::joints(&self.def, &self.state),
         }
+    }
+
+    /// Carries on in `former`'s stride.
+    pub(crate) fn resume(&mut self, former: &Self) {
+        self.state.clone_from(&former.state);
+    }
+
+    pub(crate) fn hash(&self, hash: &mut StateHash) {
+        hash.reals(self.state.numbers());
+    }
+
+    pub(crate) fn extent(&self) -> [Vec3; 2] {
+        let margin = Vec3::new(1.0, 0.0, 1.0) * self.def.scale();
+        [self.position() - margin, self.position() + margin + Vec3::Y * self.def.height]
     }
 }

@@ -8,8 +8,13 @@ mod pipes;
 mod shape;
 mod skeleton;
 mod species;
+mod standing;
+mod sway;
 
 pub use grow::grow;
 pub use shape::Shape;
 pub use skeleton::{MAX_POINTS, Point, Skeleton};
 pub use species::{Bark, Crown, Leaves, Level, Species};
+pub(crate) use standing::Tree;
+pub use standing::{TreeDef, WoodDef};
+pub(crate) use sway::wgsl;

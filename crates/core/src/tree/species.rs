@@ -1,11 +1,13 @@
 //! The rules that a kind of tree grows by.
 
-use crate::param::Color;
-use crate::params;
+use crate::param::{Color, Files, Loadable, Problem};
+use crate::{FORMAT_VERSION, params};
 
 params! {
     /// A kind of tree.
     pub struct Species {
+        /// The version of the format that the file is written in.
+        version: u32 = 1 => "", 1.0..=FORMAT_VERSION as f64;
         /// Height of a grown tree, roughly. Lengths in `levels` and `crown` are shares of it.
         height: f32 = 9.0 => "m", 0.05..=150.0;
         /// The trunk's radius above its flare, as a share of `height`.
@@ -118,4 +120,12 @@ fn default_levels() -> Vec<Level> {
         Level { outward: 0.3, crookedness: 16.0, leaves: 6, ..level(10, [0.16, 0.11], 4) },
         Level { outward: 0.3, span: [0.2, 1.0], leaves: 18, ..level(10, [0.07, 0.05], 2) },
     ]
+}
+
+impl Loadable for Species {
+    const KIND: &'static str = "species";
+
+    fn load(name: &str, files: &dyn Files) -> Result<Self, Problem> {
+        files.species(name)
+    }
 }

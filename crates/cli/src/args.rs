@@ -1,0 +1,114 @@
+//! The command line.
+
+use std::num::NonZeroU16;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use wildwind_core::Simd;
+
+/// Natural motion: flow fields, bees, flocks and trees in wind.
+#[derive(Parser)]
+#[command(
+    name = "wildwind",
+    version,
+    after_help = "Start with: wildwind run man-runs-from-bees -o bees.mp4"
+)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Simulate a scene, and write a movie, pictures or arrays
+    Run(RunArgs),
+    /// List the built-in scenes, or write one out to start from
+    New(NewArgs),
+    /// Look for mistakes in a scene without running it
+    Check(SceneArgs),
+}
+
+#[derive(Args)]
+pub struct SceneArgs {
+    /// A scene file, or the name of a built-in scene
+    pub scene: PathBuf,
+    /// Change a key of the scene, as in flocks.gulls.count=50000
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    pub sets: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct RunArgs {
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    /// What to write: .mp4, .gif, .npz, .png (the last frame) or frames/####.png [default: SCENE.mp4]
+    #[arg(short, long = "out", value_name = "OUT")]
+    pub outs: Vec<PathBuf>,
+    /// Write only the frames from A up to, but not including, B
+    #[arg(long, value_name = "A..B", value_parser = frames)]
+    pub frames: Option<Range<u64>>,
+    /// Write only this thing; everything is still simulated
+    #[arg(long, value_name = "NAME")]
+    pub only: Vec<String>,
+    /// What to simulate on
+    #[arg(long, value_enum, default_value_t = Device::Cpu)]
+    pub device: Device,
+    #[command(flatten)]
+    pub compute: ComputeArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Device {
+    Cpu,
+}
+
+#[derive(Args)]
+pub struct ComputeArgs {
+    /// How many threads to compute on [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = threads)]
+    pub threads: Option<NonZeroU16>,
+    /// Which vector instructions to use; the result is the same with each [default: the widest]
+    #[arg(long, value_name = "NAME", value_parser = simd)]
+    pub simd: Option<Simd>,
+    /// Write timings as JSON, to standard output if FILE is -
+    #[arg(long, value_name = "FILE")]
+    pub stats: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct NewArgs {
+    /// The scene to write out
+    #[arg(value_name = "BUILT-IN")]
+    pub name: Option<String>,
+    /// Where to write it, or - for standard output [default: BUILT-IN.toml]
+    #[arg(short, long, requires = "name")]
+    pub out: Option<PathBuf>,
+}
+
+/// An end that is left out stands for the run's own, as `u64::MAX`.
+fn frames(text: &str) -> Result<Range<u64>, String> {
+    let end = |text: &str, open: u64| if text.is_empty() { Some(open) } else { text.parse().ok() };
+    match text.split_once("..").and_then(|(first, last)| Some(end(first, 0)?..end(last, u64::MAX)?))
+    {
+        Some(range) if !range.is_empty() => Ok(range),
+        Some(_) => Err("B is left out, so it must be more than A".into()),
+        None => Err("expected two frame numbers, such as 100..200".into()),
+    }
+}
+
+fn threads(text: &str) -> Result<NonZeroU16, String> {
+    text.parse()
+        .ok()
+        .filter(|count: &NonZeroU16| count.get() <= 1024)
+        .ok_or("expected from 1 to 1024".into())
+}
+
+fn simd(name: &str) -> Result<Simd, String> {
+    let available = Simd::available();
+    let names: Vec<&str> = available.iter().map(|simd| simd.name()).collect();
+    available
+        .into_iter()
+        .find(|simd| simd.name() == name)
+        .ok_or(format!("this processor has {}", names.join(", ")))
+}

@@ -1,0 +1,134 @@
+//! The files that a run writes. None replaces an existing file until all are whole.
+
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use wildwind_core::Scene;
+use wildwind_core::frame::Frame;
+use wildwind_io::export::{Exporter, Npz};
+use wildwind_io::{Finished, Staged, extension};
+use wildwind_render::{Movie, Picture, gif, mp4, write_png};
+
+use crate::failure::{Failure, Writing};
+
+/// One frame, and its picture if any output wants one.
+pub struct Shot {
+    pub number: u64,
+    pub frame: Frame,
+    pub picture: Option<Picture>,
+}
+
+pub struct Output {
+    path: PathBuf,
+    format: Format,
+    /// Whole files that wait for the end of the run.
+    finished: Vec<Finished>,
+}
+
+enum Format {
+    Export(Staged, Box<dyn Exporter + Send>),
+    Movie(Staged, Box<dyn Movie>),
+    /// A picture of the frame with this number.
+    Still(u64),
+    /// A picture of each frame, named by the text before and after its number, and its least digits.
+    Sequence(String, String, usize),
+}
+
+impl Output {
+    /// Starts the output at `path`, for a run of `scene` that ends with frame number `last`.
+    pub fn open(path: &Path, scene: &Scene, last: u64) -> Result<Self, Failure> {
+        let kind = extension(path);
+        if !["mp4", "gif", "png", "npz"].contains(&kind.as_str()) {
+            return Err(Failure::input(format!(
+                "{} must end in .mp4, .gif, .png or .npz",
+                path.display()
+            )));
+        }
+        // Pictures are staged one by one, but this shows at once whether their folder can be written.
+        let staged = Staged::new(path).writing(path)?;
+        let file = staged.file().writing(path)?;
+        let format = match kind.as_str() {
+            "mp4" => Format::Movie(staged, mp4(BufWriter::new(file), scene.size, scene.fps)?),
+            "gif" => Format::Movie(staged, gif(BufWriter::new(file), scene.size, scene.fps)?),
+            "png" => sequence(path).unwrap_or(Format::Still(last)),
+            _ => {
+                let npz = Npz::new(file, staged.folder());
+                Format::Export(staged, Box::new(npz))
+            }
+        };
+        Ok(Self { path: path.into(), format, finished: Vec::new() })
+    }
+
+    /// Whether it wants the frame with this number: as a picture, as it is, or not at all.
+    pub fn wants(&self, number: u64) -> Option<Want> {
+        match self.format {
+            Format::Export(..) => Some(Want::Frame),
+            Format::Still(last) if number != last => None,
+            _ => Some(Want::Picture),
+        }
+    }
+
+    pub fn add(&mut self, shot: &Shot) -> Result<(), Failure> {
+        let (path, picture) = match (&mut self.format, &shot.picture) {
+            (Format::Export(_, exporter), _) => {
+                return exporter.add(&shot.frame).writing(&self.path);
+            }
+            (Format::Movie(_, movie), Some(picture)) => {
+                return movie.add(picture).writing(&self.path);
+            }
+            (Format::Still(last), Some(picture)) if *last == shot.number => {
+                (self.path.clone(), picture)
+            }
+            (Format::Sequence(before, after, digits), Some(picture)) => (
+                self.path.with_file_name(format!(
+                    "{before}{:0digits$}{after}",
+                    shot.number,
+                    digits = *digits
+                )),
+                picture,
+            ),
+            _ => return Ok(()),
+        };
+        let finished = stage_png(picture, &path)?;
+        // A new frame of a sequence replaces nothing, so it can be looked at while the rest are drawn.
+        if path.exists() || path == self.path {
+            self.finished.push(finished);
+            return Ok(());
+        }
+        finished.commit().writing(&path)
+    }
+
+    /// Completes the output, and gives the files that have yet to be put in place.
+    pub fn finish(mut self) -> Result<Vec<Finished>, Failure> {
+        let staged = match self.format {
+            Format::Export(staged, exporter) => {
+                exporter.finish().map(|()| staged).writing(&self.path)?
+            }
+            Format::Movie(staged, movie) => movie.finish().map(|()| staged).writing(&self.path)?,
+            Format::Still(_) | Format::Sequence(..) => return Ok(self.finished),
+        };
+        self.finished.push(staged.finish().writing(&self.path)?);
+        Ok(self.finished)
+    }
+}
+
+/// What an output wants of a frame. A picture includes the frame.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Want {
+    Frame,
+    Picture,
+}
+
+/// The sequence that `path` names, if its file name has a run of `#`.
+fn sequence(path: &Path) -> Option<Format> {
+    let (start, after) = path.file_name()?.to_str()?.rsplit_once('#')?;
+    let before = start.trim_end_matches('#');
+    Some(Format::Sequence(before.into(), after.into(), 1 + start.len() - before.len()))
+}
+
+fn stage_png(picture: &Picture, path: &Path) -> Result<Finished, Failure> {
+    let staged = Staged::new(path).writing(path)?;
+    let mut file = BufWriter::new(staged.file().writing(path)?);
+    write_png(picture, &mut file).writing(path)?;
+    file.flush().and_then(|()| staged.finish()).writing(path)
+}

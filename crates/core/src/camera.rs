@@ -1,0 +1,78 @@
+//! The scene's camera. It only watches, and never touches the simulation.
+
+use glam::Vec3;
+
+use crate::anchor::Locate;
+use crate::frame::View;
+use crate::param::Within;
+use crate::{Anchor, Curve, Problem, params};
+
+params! {
+    /// The camera.
+    pub struct CameraDef {
+        /// Where it stands. Without it: far enough back to see everything.
+        at: Option<Anchor> = None => "m";
+        /// The point at the centre of the picture. Without it: the middle of everything.
+        look_at: Option<Anchor> = None => "m";
+        /// The angle from the picture's bottom to its top.
+        fov: Curve = 40.0.into() => "degrees", 1.0..=150.0;
+        /// Later shots, in order of time.
+        cuts: Vec<CutDef> = Vec::new();
+    }
+
+    /// A cut to another shot. What it leaves out stays as in the shot before.
+    pub struct CutDef {
+        /// When the shot starts. Its curves are keyed in the scene's time, not from here.
+        time: f64 => "s";
+        /// Where the camera stands.
+        at: Option<Anchor> = None => "m";
+        /// The point at the centre of the picture.
+        look_at: Option<Anchor> = None => "m";
+        /// The angle from the picture's bottom to its top.
+        fov: Option<Curve> = None => "degrees", 1.0..=150.0;
+    }
+}
+
+/// From what it looks at toward a camera that was given no place.
+const DEFAULT_SIDE: Vec3 = Vec3::new(0.3, 0.1, 0.949);
+
+impl CameraDef {
+    /// Checks that the cuts are in order, and that every anchor names something.
+    pub(crate) fn check_among(&self, things: &dyn Locate) -> Result<(), Problem> {
+        let check = |at: &Option<Anchor>, look_at: &Option<Anchor>| {
+            Anchor::check_all([("at", at.as_ref()), ("look_at", look_at.as_ref())], things)
+        };
+        check(&self.at, &self.look_at)?;
+        let check_cut = |(index, cut): (usize, &CutDef)| match self.cuts[..index].last() {
+            Some(before) if before.time >= cut.time => {
+                Err(Problem::new("each cut must come after the one before")
+                    .within("time")
+                    .within(index))
+            }
+            _ => check(&cut.at, &cut.look_at).within(index),
+        };
+        self.cuts.iter().enumerate().try_for_each(check_cut).within("cuts")
+    }
+
+    /// The view at `time`. `extent` gives the corners of everything, for a camera that must frame it.
+    pub(crate) fn view(
+        &self,
+        time: f64,
+        things: &dyn Locate,
+        extent: impl Fn() -> [Vec3; 2],
+    ) -> View {
+        let shot = self.cuts.partition_point(|cut| cut.time <= time);
+        let cuts = || self.cuts[..shot].iter().rev();
+        let at = cuts().find_map(|cut| cut.at.as_ref()).or(self.at.as_ref());
+        let look_at = cuts().find_map(|cut| cut.look_at.as_ref()).or(self.look_at.as_ref());
+        let fov = cuts().find_map(|cut| cut.fov.as_ref()).unwrap_or(&self.fov).at(time);
+
+        let [low, high] = if at.and(look_at).is_some() { [Vec3::ZERO; 2] } else { extent() };
+        let target = look_at.map_or(low.midpoint(high), |anchor| anchor.locate(time, things));
+        let half = (high - target).max(target - low);
+        let distance =
+            1.15 * half.y.max(0.7 * half.x).max(0.5) / libm::tanf(fov.to_radians() / 2.0) + half.z;
+        let eye = at.map_or(target + DEFAULT_SIDE * distance, |anchor| anchor.locate(time, things));
+        View { eye, target, fov, shot }
+    }
+}

@@ -1,0 +1,128 @@
+//! One operation of a flattened field, over a block of points.
+
+use std::ops::Range;
+
+use crate::anchor::Locate;
+use crate::lanes::{Pack, Real, Recorded, Simd, V3, Wide, dispatch, flatten, splat_from, width};
+
+/// Points to a block: few enough that every register stays in the first-level cache.
+pub(super) const BLOCK: usize = 256;
+
+/// One axis of a block.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Axis(pub [f32; BLOCK]);
+
+impl AsRef<[f32]> for Axis {
+    #[inline(always)]
+    fn as_ref(&self) -> &[f32] {
+        &self.0
+    }
+}
+
+impl AsMut<[f32]> for Axis {
+    #[inline(always)]
+    fn as_mut(&mut self) -> &mut [f32] {
+        &mut self.0
+    }
+}
+
+/// A value at each point of a block. A scalar is the same on every axis.
+pub(super) type Register = V3<Axis>;
+
+/// The most values that an operation reads.
+pub(super) const OPERANDS: usize = 3;
+
+/// The time, and where things are.
+pub(crate) struct Moment<'a> {
+    pub time: f64,
+    pub things: &'a dyn Locate,
+}
+
+/// Where an operation finds its inputs and leaves its result.
+#[derive(Clone)]
+pub(super) struct Wiring {
+    pub operands: [usize; OPERANDS],
+    pub result: usize,
+    pub uniforms: Range<usize>,
+}
+
+/// What an operation runs on.
+pub(super) struct Block<'a> {
+    pub simd: Simd,
+    pub registers: &'a mut [Register],
+    pub uniforms: &'a [f32],
+    /// The number of points. The lanes past them hold leftovers, whose results are never read.
+    pub len: usize,
+}
+
+/// An operation as both devices see it. A [`Formula`] is one with no more code.
+pub(super) trait Kernel: Send + Sync {
+    fn uniform_count(&self) -> usize;
+    fn write_uniforms(&self, now: &Moment, uniforms: &mut [f32]);
+    fn run(&self, block: &mut Block, wiring: &Wiring);
+    /// Records the operation. Its table, if it has one, starts at `tables[first_vector]`.
+    fn record(
+        &self,
+        operands: [V3<Recorded>; OPERANDS],
+        first_uniform: usize,
+        first_vector: usize,
+    ) -> V3<Recorded>;
+
+    /// The vectors that the operation looks up.
+    fn table(&self) -> &[[f32; 4]] {
+        &[]
+    }
+}
+
+/// An operation that is arithmetic alone.
+pub(super) trait Formula: Send + Sync {
+    /// The numbers that may change from step to step.
+    type Uniforms<F: Real>: Pack<F>;
+
+    fn uniforms(&self, now: &Moment) -> Self::Uniforms<f32>;
+    fn value<F: Real>(&self, uniforms: &Self::Uniforms<F>, operands: [V3<F>; OPERANDS]) -> V3<F>;
+}
+
+impl<T: Formula> Kernel for T {
+    fn uniform_count(&self) -> usize {
+        T::Uniforms::<f32>::LEN
+    }
+
+    fn write_uniforms(&self, now: &Moment, uniforms: &mut [f32]) {
+        flatten(&self.uniforms(now), uniforms);
+    }
+
+    fn run(&self, block: &mut Block, wiring: &Wiring) {
+        dispatch!(block.simd, simd => run_formula(simd, self, block, wiring));
+    }
+
+    fn record(
+        &self,
+        operands: [V3<Recorded>; OPERANDS],
+        first_uniform: usize,
+        _: usize,
+    ) -> V3<Recorded> {
+        self.value(&Recorded::uniforms(first_uniform), operands)
+    }
+}
+
+#[inline(always)]
+fn run_formula<S: fearless_simd::Simd, T: Formula>(
+    simd: S,
+    formula: &T,
+    block: &mut Block,
+    wiring: &Wiring,
+) {
+    let uniforms: T::Uniforms<Wide<S>> = splat_from(simd, &block.uniforms[wiring.uniforms.clone()]);
+    let ([a, b, c], result, registers) = (wiring.operands, wiring.result, &mut *block.registers);
+    for vector in 0..block.len.min(BLOCK).div_ceil(width::<S>()) {
+        let at = vector * width::<S>();
+        let operands = [
+            V3::load(simd, &registers[a], at),
+            V3::load(simd, &registers[b], at),
+            V3::load(simd, &registers[c], at),
+        ];
+        formula.value(&uniforms, operands).store(&mut registers[result], at);
+    }
+}

@@ -1,0 +1,166 @@
+//! A flattened field, evaluated over blocks of points.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::compile::{Operation, Term};
+use super::kernel::{Axis, BLOCK, Block, Kernel, Moment, Register, Wiring};
+use crate::lanes::{Recorded, Simd, V3, record};
+
+/// Points to a task.
+const TASK: usize = 32 * BLOCK;
+
+thread_local! {
+    static REGISTERS: RefCell<Vec<Register>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A field that is ready to sample, at one moment.
+#[derive(Clone)]
+pub struct Sampler {
+    operations: Vec<(Arc<dyn Kernel>, Wiring)>,
+    uniforms: Vec<f32>,
+    registers: usize,
+    result: usize,
+    scalar: bool,
+    simd: Simd,
+}
+
+impl Sampler {
+    /// Gives each value a register, reusing those whose values are no longer needed.
+    pub(super) fn new(operations: Vec<Operation>, result: Term, simd: Simd) -> Self {
+        let mut last_use = vec![0; operations.len() + 1];
+        for (index, operation) in operations.iter().enumerate() {
+            operation.operands.iter().for_each(|&operand| last_use[operand] = index);
+        }
+        last_use[result.number] = usize::MAX;
+
+        let (mut register_of, mut holds, mut uniforms) = (vec![0], vec![0], 0);
+        let mut wire = |(index, Operation { kernel, operands }): (usize, Operation)| {
+            let result =
+                holds.iter().position(|&value| last_use[value] <= index).unwrap_or(holds.len());
+            holds.resize(holds.len().max(result + 1), 0);
+            holds[result] = index + 1;
+            register_of.push(result);
+            let first = uniforms;
+            uniforms += kernel.uniform_count();
+            (
+                kernel,
+                Wiring {
+                    operands: operands.map(|value| register_of[value]),
+                    result,
+                    uniforms: first..uniforms,
+                },
+            )
+        };
+        let operations = operations.into_iter().enumerate().map(&mut wire).collect();
+        let (registers, scalar, result) = (holds.len(), result.scalar, register_of[result.number]);
+        Self { operations, uniforms: vec![0.0; uniforms], registers, result, scalar, simd }
+    }
+
+    /// Moves the field to a moment.
+    pub(crate) fn prepare(&mut self, now: &Moment) {
+        for (kernel, wiring) in &self.operations {
+            kernel.write_uniforms(now, &mut self.uniforms[wiring.uniforms.clone()]);
+        }
+    }
+
+    /// Whether the field is a scalar, which is sampled as a vector that has it on every axis.
+    pub fn is_scalar(&self) -> bool {
+        self.scalar
+    }
+
+    /// The value at one point. Many points are much quicker through [`Sampler::sample`].
+    pub fn at(&self, point: Vec3) -> Vec3 {
+        let mut value = [Vec3::ZERO];
+        self.sample_here(&[point], &mut value);
+        value[0]
+    }
+
+    /// Fills `values` with the value at each of `points`, on rayon's threads.
+    pub fn sample(&self, points: &[Vec3], values: &mut [Vec3]) {
+        assert_eq!(points.len(), values.len(), "one value to a point");
+        points
+            .par_chunks(TASK)
+            .zip(values.par_chunks_mut(TASK))
+            .for_each(|(p, v)| self.sample_here(p, v));
+    }
+
+    fn sample_here(&self, points: &[Vec3], values: &mut [Vec3]) {
+        self.blocks(
+            points.len(),
+            |first, len, block| {
+                points[first..first + len]
+                    .iter()
+                    .enumerate()
+                    .for_each(|(i, &point)| block.set(i, point.into()));
+            },
+            |first, len, block| {
+                values[first..first + len]
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(i, value)| *value = block.get(i).into());
+            },
+        );
+    }
+
+    /// Fills `values` from the first of `points`, with one array per axis, on this thread.
+    pub(crate) fn sample_axes(&self, points: V3<&[f32]>, values: V3<&mut [f32]>) {
+        let V3 { x, y, z } = values;
+        self.blocks(
+            x.len(),
+            |first, len, block| {
+                for (to, from) in
+                    [(&mut block.x, points.x), (&mut block.y, points.y), (&mut block.z, points.z)]
+                {
+                    to.0[..len].copy_from_slice(&from[first..first + len]);
+                }
+            },
+            |first, len, block| {
+                for (to, from) in [(&mut *x, &block.x), (&mut *y, &block.y), (&mut *z, &block.z)] {
+                    to[first..first + len].copy_from_slice(&from.0[..len]);
+                }
+            },
+        );
+    }
+
+    fn blocks(
+        &self,
+        count: usize,
+        load: impl Fn(usize, usize, &mut Register),
+        mut store: impl FnMut(usize, usize, &Register),
+    ) {
+        REGISTERS.with_borrow_mut(|registers| {
+            if registers.len() < self.registers {
+                let axis = Axis([0.0; BLOCK]);
+                registers.resize(self.registers, V3 { x: axis, y: axis, z: axis });
+            }
+            for first in (0..count).step_by(BLOCK) {
+                let len = BLOCK.min(count - first);
+                load(first, len, &mut registers[0]);
+                let mut block = Block { simd: self.simd, registers, uniforms: &self.uniforms, len };
+                self.operations.iter().for_each(|(kernel, wiring)| kernel.run(&mut block, wiring));
+                store(first, len, &registers[self.result]);
+            }
+        });
+    }
+
+    /// The field as a WGSL function from a point to its value, both `array<f32, 3>`.
+    ///
+    /// It reads the arrays `uniforms`, of `f32`, and `tables`, of `vec4<f32>`, which the shader declares.
+    pub fn wgsl(&self, name: &str) -> String {
+        record(name, |point: V3<Recorded>| {
+            let mut registers = vec![point; self.registers];
+            let mut first_vector = 0;
+            for (kernel, wiring) in &self.operations {
+                let operands = wiring.operands.map(|operand| registers[operand]);
+                registers[wiring.result] =
+                    kernel.record(operands, wiring.uniforms.start, first_vector);
+                first_vector += kernel.table().len();
+            }
+            registers[self.result]
+        })
+    }
+}

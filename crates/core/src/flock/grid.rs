@@ -1,0 +1,263 @@
+//! Sorts agents so that each one's neighbours lie in nine contiguous runs.
+//!
+//! Space is cut into rows along x, one radius square. Rows wrap round a table sized by the number of
+//! agents, so an empty or unbounded world costs nothing. Each row is then cut along x into as many bins
+//! as it has agents. Both sorts are stable counting sorts, so the order does not depend on the threads.
+
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64};
+
+use fearless_simd::prelude::*;
+use rayon::prelude::*;
+
+use super::TASK;
+use crate::lanes::{self, ROW, Real, V3, Wide, dispatch, width};
+
+/// Rows are this much wider than the radius, so that rounding never hides a neighbour.
+const SLACK: f32 = 1.001;
+
+/// The atomics only let tasks write to scattered places of their own; no two touch the same one.
+#[derive(Default)]
+pub(super) struct Grid {
+    /// The number of rows along y and along z.
+    shape: [usize; 2],
+    reach: f32,
+    rows: Vec<RowBins>,
+    row_of_agent: Vec<u32>,
+    /// Each task's count for each row, and then where its next agent of that row goes.
+    cursors: Vec<u32>,
+    /// Each agent's x and index, row by row.
+    by_row: Vec<AtomicU64>,
+    /// Where each bin starts. A row's bins have the same indices as its agents.
+    bin_starts: Vec<AtomicU32>,
+    order: Vec<AtomicU32>,
+}
+
+/// Where a row's agents are, and how it is cut into bins.
+#[derive(Clone, Copy, Default)]
+pub(super) struct RowBins {
+    start: u32,
+    len: u32,
+    lowest_x: f32,
+    bins_per_metre: f32,
+}
+
+impl RowBins {
+    #[inline(always)]
+    pub fn agents(self) -> Range<usize> {
+        self.start as usize..(self.start + self.len) as usize
+    }
+
+    /// The bin at `x`, counted from the row's first. The row must not be empty.
+    #[inline(always)]
+    fn bin(self, x: f32) -> usize {
+        (((x - self.lowest_x) * self.bins_per_metre) as u32).min(self.len - 1) as usize
+    }
+}
+
+impl Grid {
+    /// Sorts the first `count` of `position`, whose arrays have a [`ROW`] of padding.
+    pub fn sort(&mut self, simd: lanes::Simd, position: &V3<Vec<f32>>, count: usize, radius: f32) {
+        let most_rows = count / 4 + 64;
+        self.reach = radius * SLACK;
+        self.shape = fit(self.rows_spanned(simd, position, count), most_rows);
+        let rows = self.shape[0] * self.shape[1];
+        let tasks = rayon::current_num_threads().min(count / TASK).min(count / rows).max(1);
+        let share = count.div_ceil(tasks).next_multiple_of(ROW);
+
+        // The shape changes from step to step, and must never make a steady step allocate.
+        self.rows.clear();
+        self.rows.reserve(most_rows);
+        self.cursors.clear();
+        self.cursors.reserve(count.max(most_rows));
+        self.cursors.resize(tasks * rows, 0);
+        self.row_of_agent.resize(count.next_multiple_of(ROW), 0);
+        self.by_row.resize_with(count, Default::default);
+        self.order.resize_with(count, Default::default);
+        self.bin_starts.resize_with(count + 1, Default::default);
+        self.bin_starts[count].store(count as u32, Relaxed);
+
+        self.count_rows(simd, position, count, share);
+        self.place_rows(rows);
+        self.fill_rows(&position.x[..count], share);
+        let Self { by_row, bin_starts, order, .. } = self;
+        self.rows.par_chunks_mut((rows * TASK).div_ceil(count)).for_each(|rows| {
+            for row in rows.iter_mut().filter(|row| row.len > 0) {
+                sort_row(row, &by_row[row.agents()], &bin_starts[row.agents()], order);
+            }
+        });
+    }
+
+    /// The rows that the agents span along y and z, and an empty one to part the ends where they wrap.
+    fn rows_spanned(&self, simd: lanes::Simd, position: &V3<Vec<f32>>, count: usize) -> [usize; 2] {
+        [&position.y, &position.z].map(|axis| {
+            let parts = axis[..count]
+                .par_chunks(16 * TASK)
+                .map(|part| dispatch!(simd, simd => extent(simd, part)));
+            let [low, high] =
+                parts.reduce(|| [f32::MAX, f32::MIN], |a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+            ((high - low) / self.reach).min(1e7) as usize + 3
+        })
+    }
+
+    fn count_rows(
+        &mut self,
+        simd: lanes::Simd,
+        position: &V3<Vec<f32>>,
+        count: usize,
+        share: usize,
+    ) {
+        let (shape, per_metre) = (self.shape.map(|rows| rows as f32), 1.0 / self.reach);
+        let counts = self.cursors.par_chunks_mut(self.shape[0] * self.shape[1]);
+        self.row_of_agent.par_chunks_mut(share).zip(counts).enumerate().for_each(|(task, (rows, counts))| {
+            let first = task * share;
+            dispatch!(simd, simd => find_rows(simd, position.part(first..first + rows.len()), shape, per_metre, rows));
+            rows.iter().take(count - first).for_each(|&row| counts[row as usize] += 1);
+        });
+    }
+
+    fn place_rows(&mut self, rows: usize) {
+        let mut next = 0;
+        self.rows.extend((0..rows).map(|row| {
+            let start = next;
+            for cursor in self.cursors[row..].iter_mut().step_by(rows) {
+                next += std::mem::replace(cursor, next);
+            }
+            RowBins { start, len: next - start, ..RowBins::default() }
+        }));
+    }
+
+    fn fill_rows(&mut self, xs: &[f32], share: usize) {
+        let by_row = &self.by_row[..];
+        let tasks = (
+            self.row_of_agent.par_chunks(share),
+            xs.par_chunks(share),
+            self.cursors.par_chunks_mut(self.rows.len()),
+        );
+        tasks.into_par_iter().enumerate().for_each(|(task, (rows, xs, cursors))| {
+            for ((&row, x), agent) in rows.iter().zip(xs).zip((task * share) as u64..) {
+                let cursor = &mut cursors[row as usize];
+                by_row[*cursor as usize].store(agent << 32 | u64::from(x.to_bits()), Relaxed);
+                *cursor += 1;
+            }
+        });
+    }
+
+    /// For each of these sorted places, the index that its agent had before the sort.
+    #[inline(always)]
+    pub fn order(&self, places: Range<usize>) -> impl Iterator<Item = usize> {
+        self.order[places].iter().map(|agent| agent.load(Relaxed) as usize)
+    }
+
+    /// Each row with agents among these sorted `places`: its index, and its share of them.
+    #[inline(always)]
+    pub fn rows_within(&self, places: Range<usize>) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let Range { start, end } = places;
+        let first = self.rows.partition_point(|row| row.agents().end <= start);
+        let rows =
+            (first..).zip(&self.rows[first..]).take_while(move |(_, row)| row.agents().start < end);
+        let occupied = rows.filter(|(_, row)| row.len > 0);
+        occupied.map(move |(index, row)| {
+            (index, row.agents().start.max(start)..row.agents().end.min(end))
+        })
+    }
+
+    /// The rows round `row`, itself included, that have agents. Returns how many of `around` it filled.
+    #[inline(always)]
+    pub fn rows_around(&self, row: usize, around: &mut [RowBins; 9]) -> usize {
+        let [ny, nz] = self.shape;
+        let beside = |at: usize, rows: usize| {
+            [at.checked_sub(1).unwrap_or(rows - 1), at, (at + 1) * usize::from(at + 1 < rows)]
+        };
+        let mut found = 0;
+        for z in beside(row / ny, nz) {
+            for y in beside(row % ny, ny) {
+                around[found] = self.rows[z * ny + y];
+                found += usize::from(around[found].len > 0);
+            }
+        }
+        found
+    }
+
+    /// The sorted places in `row` that can be within the radius of any x from `low` to `high`.
+    #[inline(always)]
+    pub fn run(&self, row: RowBins, low: f32, high: f32) -> Range<usize> {
+        let start_of =
+            |bin: usize| self.bin_starts[row.start as usize + bin].load(Relaxed) as usize;
+        start_of(row.bin(low - self.reach))..start_of(row.bin(high + self.reach) + 1)
+    }
+}
+
+/// Shrinks a table, its longer side first, until it has at most `most` rows. No side goes below three.
+fn fit([y, z]: [usize; 2], most: usize) -> [usize; 2] {
+    let y = y.min((most / z).max(most.isqrt()));
+    [y, z.min(most / y)]
+}
+
+#[inline(always)]
+fn extent<S: Simd>(simd: S, values: &[f32]) -> [f32; 2] {
+    let vectors = values.chunks_exact(width::<S>());
+    let [mut low, mut high] = [Wide::splat(simd, values[0]); 2];
+    for &value in vectors.remainder() {
+        [low, high] = [low.min(Wide::splat(simd, value)), high.max(Wide::splat(simd, value))];
+    }
+    for vector in vectors {
+        [low, high] = [low.min(Wide::load(simd, vector, 0)), high.max(Wide::load(simd, vector, 0))];
+    }
+    [low.0.reduce_min(), high.0.reduce_max()]
+}
+
+/// The cell that `coordinate`, in cells, falls in when they repeat every `cells`.
+#[inline(always)]
+fn wrapped<F: Real>(coordinate: F, cells: f32) -> F {
+    let cell = coordinate.floor();
+    (cell - (cell / cell.constant(cells)).floor() * cells).at_least(0.0).at_most(cells - 1.0)
+}
+
+#[inline(always)]
+fn find_rows<S: Simd>(
+    simd: S,
+    position: V3<&[f32]>,
+    [ny, nz]: [f32; 2],
+    per_metre: f32,
+    rows: &mut [u32],
+) {
+    for at in (0..rows.len()).step_by(width::<S>()) {
+        let y = wrapped(Wide::load(simd, position.y, at) * per_metre, ny);
+        let z = wrapped(Wide::load(simd, position.z, at) * per_metre, nz);
+        (z * ny + y).whole().store(rows, at);
+    }
+}
+
+fn sort_row(row: &mut RowBins, agents: &[AtomicU64], bins: &[AtomicU32], order: &[AtomicU32]) {
+    let x_of = |agent: &AtomicU64| f32::from_bits(agent.load(Relaxed) as u32);
+    let (low, high) = agents
+        .iter()
+        .map(x_of)
+        .fold((f32::MAX, f32::MIN), |(low, high), x| (Real::min(low, x), Real::max(high, x)));
+    *row = RowBins {
+        lowest_x: low,
+        bins_per_metre: row.len as f32 / (high - low).at_least(1e-9),
+        ..*row
+    };
+    let row = *row;
+
+    bins.iter().for_each(|bin| bin.store(0, Relaxed));
+    for agent in agents {
+        let bin = &bins[row.bin(x_of(agent))];
+        bin.store(bin.load(Relaxed) + 1, Relaxed);
+    }
+    let mut end = row.start;
+    for bin in bins {
+        end += bin.load(Relaxed);
+        bin.store(end, Relaxed);
+    }
+    // Filling each bin from its end leaves its entry at its start.
+    for agent in agents.iter().rev() {
+        let bin = &bins[row.bin(x_of(agent))];
+        let place = bin.load(Relaxed) - 1;
+        bin.store(place, Relaxed);
+        order[place as usize].store((agent.load(Relaxed) >> 32) as u32, Relaxed);
+    }
+}

@@ -1,0 +1,108 @@
+//! What a user says about a hive and its bees.
+
+use crate::flock::MAX_AGENTS;
+use crate::{Anchor, choice, params};
+
+params! {
+    /// A hive, and the bees that swarm out of it.
+    pub struct HiveDef {
+        /// The hive's centre. Bees leave by its underside.
+        at: Anchor => "m";
+        /// A hook that it hangs from on a rope, so that it swings. `at` is then where it rests.
+        hangs_from: Option<Anchor> = None => "m";
+        /// The hive's radius, at most a quarter of `range`. Without it: 0.22, or a sixth of a small `range`.
+        radius: Option<f32> = None => "m", 1e-3..=1e3;
+        /// How many bees there are.
+        count: u32 = 300 => "", 0.0..=MAX_AGENTS as f64;
+        /// No bee, unless it is chasing, is ever farther than this from the hive's centre.
+        range: f32 = 3.0 => "m", 0.01..=1e4;
+        /// What lets the bees out: the `start` of the run, or an actor's `bump`.
+        trigger: Trigger = Trigger::Start;
+        /// How long it takes for all of them to leave.
+        release_time: f32 = 3.0 => "s", 0.0..=1e6;
+        /// How long a bee takes to go from red to yellow.
+        calm_time: f32 = 10.0 => "s", 1e-3..=1e6;
+        /// The length that `part_radius` is measured in.
+        bee_size: f32 = 0.015 => "m", 1e-4..=100.0;
+        /// The mean radius of a bee's head, midsection and tail.
+        part_radius: f32 = 1.0 => "bee sizes", 1e-3..=1e3;
+        /// How far each of those radii may be from the mean.
+        part_radius_spread: f32 = 0.5 => "bee sizes", 0.0..=1e3;
+        /// The mean speed scale of a bee as it leaves.
+        speed_scale: f32 = 5.0 => "", 1e-3..=1e3;
+        /// How far a bee's speed scale may be from the mean.
+        speed_scale_spread: f32 = 0.75 => "", 0.0..=1e3;
+        /// How fast the speed scale falls.
+        speed_scale_decay: f32 = 0.001 => "1/s", 0.0..=1e3;
+        /// The speed scale at which it stops falling.
+        speed_scale_floor: f32 = 1.0 => "", 0.0..=1e3;
+        /// A bee's mean speed round its ellipse at a speed scale of 1.
+        pace: f32 = 0.5 => "m/s", 1e-4..=100.0;
+        /// How far a bee strays from its ellipse, as a share of the shorter axis.
+        wander: f32 = 0.1 => "", 0.0..=0.25;
+        /// How some bees chase whoever bumps the hive.
+        chase: ChaseDef = ChaseDef::default();
+    }
+
+    /// How bees chase the actor who bumps their hive.
+    pub struct ChaseDef {
+        /// The share of the bees that chase.
+        share: f32 = 0.3 => "", 0.0..=1.0;
+        /// No chaser is ever farther than this from the hive's centre. Without it: ten times the hive's `range`.
+        range: Option<f32> = None => "m", 0.01..=1e6;
+        /// The last chaser turns for home this long after the bump, and the first after 60% of it.
+        duration: f32 = 10.0 => "s", 0.0..=1e6;
+        /// A chaser's top speed toward its quarry at a speed scale of 1.
+        pace: f32 = 1.4 => "m/s", 1e-4..=100.0;
+        /// The radius of the cloud that chasers make round their quarry's head.
+        cloud: f32 = 0.8 => "m", 0.0..=1e4;
+    }
+}
+
+choice! {
+    /// What lets the bees out.
+    pub enum Trigger {
+        /// The start of the run.
+        Start = "start",
+        /// An actor touching the hive.
+        Bump = "bump",
+    }
+}
+
+impl HiveDef {
+    pub(super) fn radius(&self) -> f32 {
+        self.radius.unwrap_or((self.range / 6.0).min(0.22))
+    }
+
+    pub(super) fn chase_range(&self) -> f32 {
+        self.chase.range.unwrap_or(10.0 * self.range)
+    }
+
+    /// Checks the keys against one another.
+    pub(super) fn check_together(&self) -> Result<(), crate::Problem> {
+        let fault = |key: &str, message: &str| Err(crate::Problem::new(message).within(key));
+        if self.radius() > self.range / 4.0 {
+            return fault(
+                "radius",
+                "the bees need room to fly round the hive: keep it to a quarter of `range`",
+            );
+        }
+        if self.part_radius_spread >= self.part_radius {
+            return fault(
+                "part_radius_spread",
+                "it must be less than `part_radius`, or a part could have no size",
+            );
+        }
+        if self.speed_scale_spread >= self.speed_scale {
+            return fault(
+                "speed_scale_spread",
+                "it must be less than `speed_scale`, or a bee could have no speed",
+            );
+        }
+        if self.chase_range() < self.range {
+            return fault("range", "it must be at least the hive's own `range`")
+                .map_err(|fault| fault.within("chase"));
+        }
+        Ok(())
+    }
+}

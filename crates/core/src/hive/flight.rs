@@ -1,0 +1,176 @@
+//! One bee's flight: a Hermite curve that drops from the hive, then goes round and round an ellipse.
+//!
+//! A cubic stays inside the hull of its Bezier points, and `birth` puts each of those inside the hive's
+//! range. So no bee can leave the range, and nothing is clamped.
+
+use crate::curve::hermite;
+use crate::lanes::{Bits, Real, V3, lane_struct, lerp, record, signed_unit};
+
+/// Knots to a lap of the ellipse. Knot 0 is the first on it.
+pub(super) const KNOTS_A_LAP: f32 = 8.0;
+/// The knot at the hive's entrance. Up to knot -1 the bee drops, gathering speed evenly.
+pub(super) const FIRST_KNOT: f32 = -3.0;
+/// A knot's tangent over the radius, `4 tan(pi / 16)`, with which the cubics hug a circle.
+pub(super) const TANGENT: f32 = 0.795_649_5;
+/// Knots past the first lap repeat after this many, so that an `f32` always counts them exactly.
+const KNOT_PERIOD: f32 = 1_048_576.0;
+
+lane_struct! {
+    /// What is fixed at a bee's birth.
+    pub(super) struct Bee<F> {
+        /// Two random seeds, since bees would share a single one in a large hive.
+        seeds: [F; 2],
+        /// Seconds from the hive's release to this bee's.
+        delay: F,
+        first_speed_scale: F,
+        /// Knots a second at a speed scale of 1.
+        rate: F,
+        /// From the entrance to the end of the drop.
+        drop: V3<F>,
+        /// From the hive to knot 0, and to a quarter of a lap later.
+        axes: [V3<F>; 2],
+        /// The most that a knot strays along each axis.
+        wander: F,
+    }
+
+    pub(super) struct Flight<F> {
+        /// The last knot passed, and how far the bee is toward the next.
+        knot: F,
+        along: F,
+        /// From the hive, and relative to it.
+        position: V3<F>,
+        velocity: V3<F>,
+    }
+
+    /// What all of a hive's bees share for one step.
+    pub(super) struct Swarm<F> {
+        dt: F,
+        /// Seconds since the release, at the end of the step; negative before it.
+        released: F,
+        decay: F,
+        floor: F,
+        hive_radius: F,
+    }
+
+    /// What is fixed at birth for a bee that chases.
+    pub(super) struct Chaser<F> {
+        /// Seconds by which each of two filters trails its input.
+        lag: F,
+        /// Seconds from the bump until it turns for home; zero for a bee that never chases.
+        patience: F,
+    }
+
+    /// The middle of a chaser's ellipse, after one filter and after two.
+    pub(super) struct Pursuit<F> {
+        center: [V3<F>; 2],
+        /// From 0 at home to 1 in full chase.
+        fury: [F; 2],
+    }
+
+    /// What all of a hive's chasers share for one step.
+    pub(super) struct Hunt<F> {
+        /// From the hive, and within reach.
+        quarry: V3<F>,
+        /// Seconds since the bump.
+        elapsed: F,
+        pace: F,
+        /// The size of a chaser's ellipse in full chase, over its size at home.
+        shrink: F,
+    }
+}
+
+/// The cosine of `eighths` eighths of a turn, for whole numbers.
+#[inline(always)]
+fn cos_eighths<F: Real>(eighths: F) -> F {
+    let triangle = (eighths - (eighths * 0.125).floor() * 8.0 - 4.0).abs() * 0.5 - 1.0;
+    triangle + triangle * (triangle * triangle - 1.0) * -0.552_284_8
+}
+
+impl<F: Real> Bee<F> {
+    /// Seconds since it left the hive; negative before.
+    #[inline(always)]
+    pub fn age(&self, swarm: &Swarm<F>) -> F {
+        swarm.released - self.delay
+    }
+
+    #[inline(always)]
+    pub fn speed_scale(&self, swarm: &Swarm<F>) -> F {
+        let fallen = self.first_speed_scale - swarm.decay * self.age(swarm).at_least(0.0);
+        fallen.max(swarm.floor.min(self.first_speed_scale))
+    }
+
+    /// The point and tangent of knot number `knot`.
+    #[inline(always)]
+    fn knot(&self, swarm: &Swarm<F>, knot: F) -> [V3<F>; 2] {
+        let (cos, sin, [first, second]) = (cos_eighths(knot), cos_eighths(knot - 2.0), self.axes);
+        let count = knot.whole() & (KNOT_PERIOD as u32 - 1);
+        let hash = (count.plus(self.seeds[0].bits()).hash() ^ self.seeds[1].bits()).hash();
+        let stray = V3::new(signed_unit(hash, 0), signed_unit(hash, 10), signed_unit(hash, 20));
+        let on_ellipse = first * cos + second * sin + stray * self.wander.only(knot.above(0.5));
+
+        let dropped = (knot - FIRST_KNOT) * 0.5;
+        let entrance = V3::new(knot.zero(), -swarm.hive_radius, knot.zero());
+        let dropping = knot.below(-0.5);
+        [
+            V3::select(dropping, entrance + self.drop * (dropped * dropped), on_ellipse),
+            V3::select(dropping, self.drop * dropped, (second * cos - first * sin).scaled(TANGENT)),
+        ]
+    }
+
+    /// The bee one step on.
+    #[inline(always)]
+    pub fn fly(&self, swarm: &Swarm<F>, flight: &Flight<F>) -> Flight<F> {
+        let rate = self.rate * self.speed_scale(swarm);
+        let along = flight.along + rate * self.age(swarm).at_least(0.0).min(swarm.dt);
+        let passed = along.floor();
+        let (knot, along) = (flight.knot + passed, along - passed);
+        let knot =
+            knot - ((knot - KNOTS_A_LAP) * (1.0 / KNOT_PERIOD)).floor().at_least(0.0) * KNOT_PERIOD;
+        let [position, tangent] =
+            hermite(self.knot(swarm, knot), self.knot(swarm, knot + 1.0), along);
+        Flight { knot, along, position, velocity: tangent * rate }
+    }
+
+    /// Carries a bee's `flight` round the hive toward its quarry, or home again.
+    ///
+    /// Each filter only ever blends toward its input, so the ellipse's middle stays within the quarry's
+    /// reach, and two in a row leave no jump in velocity.
+    #[inline(always)]
+    pub fn chase(
+        &self,
+        swarm: &Swarm<F>,
+        (hunt, chaser): &(Hunt<F>, Chaser<F>),
+        (flight, before): &(Flight<F>, Pursuit<F>),
+    ) -> (Flight<F>, Pursuit<F>) {
+        let keen = flight.knot.above(-1.5) & hunt.elapsed.less(chaser.patience);
+        let blend = swarm.dt / (swarm.dt + chaser.lag);
+        let top_step = hunt.pace * self.speed_scale(swarm) * swarm.dt;
+        let lead = before.center[0]
+            + ((hunt.quarry.only(keen) - before.center[0]) * blend).limited(top_step);
+        let center = lerp(before.center[1], lead, blend);
+        let anger = lerp(before.fury[0], blend.one().only(keen), blend * 0.5);
+        let fury = lerp(before.fury[1], anger, blend * 0.5);
+
+        let size = (hunt.shrink - 1.0) * fury + 1.0;
+        let growth = (hunt.shrink - 1.0) * (fury - before.fury[1]);
+        let drift = center - before.center[1] + flight.position * growth;
+        let velocity = flight.velocity * size + drift * (blend.one() / swarm.dt);
+        (
+            Flight { position: center + flight.position * size, velocity, ..*flight },
+            Pursuit {
+                center: [lead.flushed(), center.flushed()],
+                fury: [anger.flushed(), fury.flushed()],
+            },
+        )
+    }
+}
+
+/// A bee's flight as WGSL functions.
+pub(crate) fn wgsl() -> [String; 2] {
+    [
+        record("bee_fly", |(bee, swarm, flight): (Bee<_>, _, _)| bee.fly(&swarm, &flight)),
+        record("bee_chase", |(bee, swarm, hunt, before): (Bee<_>, _, _, _)| {
+            bee.chase(&swarm, &hunt, &before)
+        }),
+    ]
+}

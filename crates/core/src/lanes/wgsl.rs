@@ -1,0 +1,175 @@
+//! Lanes that compute nothing: they record what is done to them, and print it as WGSL.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
+
+use super::{Bits, Pack, Real, Source, V3};
+
+thread_local! {
+    /// The expressions of the function being recorded. Number `n` defines `vn`.
+    static TAPE: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A WGSL value of type `T`.
+#[derive(Clone, Copy)]
+pub(crate) struct Recorded<T = f32>(usize, PhantomData<T>);
+
+impl<T> fmt::Display for Recorded<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "v{}", self.0)
+    }
+}
+
+macro_rules! emit {
+    ($($format:tt)+) => {
+        TAPE.with_borrow_mut(|tape| {
+            tape.push(format!($($format)+));
+            Recorded(tape.len() - 1, PhantomData)
+        })
+    };
+}
+
+/// Reads the elements of a WGSL array, in order.
+pub(crate) struct Elements {
+    pub array: &'static str,
+    pub next: usize,
+}
+
+impl Source<Recorded> for Elements {
+    fn take(&mut self) -> Recorded {
+        self.next += 1;
+        emit!("{}[{}]", self.array, self.next - 1)
+    }
+}
+
+/// Prints `formula` as `fn name(input: array<f32, N>) -> array<f32, M>`, each pack laid flat.
+pub(crate) fn record<In: Pack<Recorded>, Out: Pack<Recorded>>(
+    name: &str,
+    formula: impl FnOnce(In) -> Out,
+) -> String {
+    let mut results: Vec<Recorded> = Vec::new();
+    formula(In::read(&mut Elements { array: "input", next: 0 })).write(&mut results);
+    let results: Vec<String> = results.iter().map(Recorded::to_string).collect();
+    let body: String = TAPE
+        .take()
+        .iter()
+        .enumerate()
+        .map(|(n, value)| format!("    let v{n} = {value};\n"))
+        .collect();
+    let (inputs, outputs, results) = (In::LEN, Out::LEN, results.join(", "));
+    format!(
+        "fn {name}(input: array<f32, {inputs}>) -> array<f32, {outputs}> {{\n{body}    return array({results});\n}}\n"
+    )
+}
+
+impl Recorded {
+    /// Reads a pack from the shader's `uniforms` array.
+    pub fn uniforms<P: Pack<Self>>(first: usize) -> P {
+        P::read(&mut Elements { array: "uniforms", next: first })
+    }
+
+    /// Reads a vector from the shader's `tables` array, `offset` on from `index`.
+    pub fn look_up(index: Recorded<u32>, offset: usize) -> V3<Self> {
+        let vector: Recorded<[f32; 4]> = emit!("tables[{index} + {offset}u]");
+        V3::new(emit!("{vector}.x"), emit!("{vector}.y"), emit!("{vector}.z"))
+    }
+}
+
+macro_rules! operators {
+    ($type:ty, $other:ty, $format:literal: $($operator:ident $method:ident $sign:literal),+) => {$(
+        impl $operator<$other> for Recorded<$type> {
+            type Output = Self;
+
+            fn $method(self, other: $other) -> Self {
+                emit!($format, self, $sign, other)
+            }
+        }
+    )+};
+}
+
+operators!(f32, Recorded, "{} {} {}": Add add "+", Sub sub "-", Mul mul "*", Div div "/");
+operators!(f32, f32, "{} {} ({:e}f)": Add add "+", Sub sub "-", Mul mul "*");
+operators!(u32, Recorded<u32>, "{} {} {}": BitXor bitxor "^");
+operators!(u32, u32, "{} {} {}u": BitAnd bitand "&", Shl shl "<<", Shr shr ">>");
+operators!(bool, Recorded<bool>, "{} {} {}": BitAnd bitand "&", BitOr bitor "|");
+
+impl Neg for Recorded {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        emit!("-{self}")
+    }
+}
+
+impl Not for Recorded<bool> {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        emit!("!{self}")
+    }
+}
+
+impl Real for Recorded {
+    type Bits = Recorded<u32>;
+    type Mask = Recorded<bool>;
+
+    fn constant(self, value: f32) -> Self {
+        emit!("{value:e}f")
+    }
+
+    fn abs(self) -> Self {
+        emit!("abs({self})")
+    }
+
+    fn sqrt(self) -> Self {
+        emit!("sqrt({self})")
+    }
+
+    fn floor(self) -> Self {
+        emit!("floor({self})")
+    }
+
+    fn min(self, other: Self) -> Self {
+        emit!("min({self}, {other})")
+    }
+
+    fn max(self, other: Self) -> Self {
+        emit!("max({self}, {other})")
+    }
+
+    fn fused(self, factor: Self, addend: Self) -> Self {
+        emit!("fma({self}, {factor}, {addend})")
+    }
+
+    fn less(self, other: Self) -> Self::Mask {
+        emit!("{self} < {other}")
+    }
+
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self {
+        emit!("select({no}, {yes}, {mask})")
+    }
+
+    fn only(self, mask: Self::Mask) -> Self {
+        emit!("select(0f, {self}, {mask})")
+    }
+
+    fn bits(self) -> Self::Bits {
+        emit!("bitcast<u32>({self})")
+    }
+
+    fn from_signed(bits: Self::Bits) -> Self {
+        emit!("f32(bitcast<i32>({bits}))")
+    }
+}
+
+impl Bits for Recorded<u32> {
+    fn plus(self, other: Self) -> Self {
+        emit!("{self} + {other}")
+    }
+
+    fn times(self, factor: u32) -> Self {
+        emit!("{self} * {factor}u")
+    }
+}

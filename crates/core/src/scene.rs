@@ -1,0 +1,84 @@
+//! A whole scene: a world, and how to film it.
+
+use crate::actor::ActorDef;
+use crate::field::Field;
+use crate::param::{ANY, Named, Param};
+use crate::stage::{GroundDef, SkyDef};
+use crate::tree::TreeDef;
+use crate::world::RATES;
+use crate::{CameraDef, FlockDef, HiveDef, Problem, Settings, Simd, ThingDef, World, params};
+
+/// The newest version of the scene format.
+pub const FORMAT_VERSION: u32 = 1;
+
+params! {
+    /// The top of a scene file.
+    pub struct Scene {
+        /// The version of the scene format that the file is written in.
+        version: u32 = 1 => "", 1.0..=FORMAT_VERSION as f64;
+        /// Picks every random number.
+        seed: u32 = 1 => "", 0.0..=4294967295.0;
+        /// Frames a second.
+        fps: f64 = 30.0 => "1/s", 1e-3..=10_000.0;
+        /// Simulation steps a second, whatever `fps` is.
+        rate: f64 = 60.0 => "1/s", RATES;
+        /// The length of the run.
+        duration: f64 = 10.0 => "s", 1e-4..=1e6;
+        /// How long is simulated before frame 0.
+        warmup: f64 = 0.0 => "s", 0.0..=1e6;
+        /// The width and height of pictures.
+        size: [u32; 2] = [1280, 720] => "pixels", 1.0..=16384.0;
+        /// Fields, which others name in expressions.
+        fields: Named<Field> = Named::default();
+        /// Figures who follow paths.
+        actors: Named<ActorDef> = Named::default();
+        /// Trees.
+        trees: Named<TreeDef> = Named::default();
+        /// Flocks.
+        flocks: Named<FlockDef> = Named::default();
+        /// Hives and their bees.
+        hives: Named<HiveDef> = Named::default();
+        /// The camera.
+        camera: CameraDef = CameraDef::default();
+        /// The sky and the sun.
+        sky: SkyDef = SkyDef::default();
+        /// The ground.
+        ground: GroundDef = GroundDef::default();
+    }
+}
+
+impl Scene {
+    /// How many frames a run has.
+    pub fn frames(&self) -> u64 {
+        (self.duration * self.fps).round() as u64
+    }
+
+    /// The scene's world, at the start of its warm-up.
+    pub fn world(&self, simd: Simd) -> Result<World, Problem> {
+        self.check(&ANY)?;
+        if self.frames() == 0 {
+            let message = format!(
+                "{} s is too short for a frame at {} frames a second",
+                self.duration, self.fps
+            );
+            return Err(Problem::new(message).within("duration"));
+        }
+        let mut world =
+            World::new(Settings { seed: self.seed, rate: self.rate, warmup: self.warmup, simd })?;
+        world.set_fields(self.fields.clone())?;
+        add_all(&mut world, &self.actors)?;
+        add_all(&mut world, &self.trees)?;
+        add_all(&mut world, &self.flocks)?;
+        add_all(&mut world, &self.hives)?;
+        world.check_fields()?;
+        world.set_camera(self.camera.clone())?;
+        Ok(world)
+    }
+}
+
+fn add_all<Def: Clone + Into<ThingDef>>(
+    world: &mut World,
+    defs: &Named<Def>,
+) -> Result<(), Problem> {
+    defs.iter().try_for_each(|(name, def)| world.add(name, def.clone()).map(drop))
+}

@@ -1,0 +1,124 @@
+//! A tree that stands in a world.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec3;
+
+use super::sway::Sway;
+use super::{Shape, Skeleton, Species, grow};
+use crate::field::{Field, Sampler};
+use crate::frame::{Joint, Model, Thing};
+use crate::hash::StateHash;
+use crate::param::{ANY, File, Param, Within};
+use crate::world::Tick;
+use crate::{Problem, Random, params};
+
+params! {
+    /// A tree that sways in the wind. Its rest pose already includes gravity.
+    pub struct TreeDef {
+        /// The rules that it grows by: a built-in name such as `"oak"`, or a species file.
+        species: Option<File<Species>> = None;
+        /// Bare wood in place of a species, with the columns `parent,x,y,z,radius`.
+        skeleton: Option<File<Skeleton>> = None;
+        /// Where it stands.
+        at: Vec3 = Vec3::ZERO => "m";
+        /// Picks one tree of the species. Without it, the scene's seed and the tree's name do.
+        seed: Option<u32> = None => "", 0.0..=4294967295.0;
+        /// The air that moves it.
+        wind: Option<Field> = None;
+        /// 0 lies along the wind, 0.5 is the wood as stated, and 1 never bends.
+        rigidity: f32 = 0.5 => "", 0.0..=1.0;
+        /// What it is made of.
+        wood: WoodDef = WoodDef::default();
+    }
+
+    /// The material of a tree.
+    pub struct WoodDef {
+        /// Young's modulus.
+        modulus: f32 = 8e9 => "Pa", 1e3..=1e13;
+        /// Density.
+        density: f32 = 700.0 => "kg/m^3", 1.0..=1e5;
+        /// A joint's damping over its stiffness.
+        damping: f32 = 0.02 => "s", 0.0..=100.0;
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Tree {
+    at: Vec3,
+    shape: Arc<Shape>,
+    /// Made when it is first asked for: a run that draws nothing needs no mesh.
+    model: Arc<OnceLock<Arc<Model>>>,
+    extent: [Vec3; 2],
+    sway: Sway,
+}
+
+impl Tree {
+    pub fn new(def: &TreeDef, random: Random) -> Result<Self, Problem> {
+        let shape = match (&def.species, &def.skeleton) {
+            (Some(species), None) => species
+                .check(&ANY)
+                .and_then(|()| grow(species, def.seed.map_or(random, Random::new)))
+                .within("species")?,
+            (None, Some(skeleton)) => Skeleton::clone(skeleton).into(),
+            (None, None) => {
+                let problem = Problem::new("a tree needs a `species` or a `skeleton`");
+                return Err(problem.with_help("try species = \"oak\""));
+            }
+            _ => {
+                return Err(Problem::new("a tree has a `species` or a `skeleton`, not both")
+                    .within("skeleton"));
+            }
+        };
+        let points = shape.skeleton().points().iter().map(|point| def.at + point.position);
+        let extent = points
+            .fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)]);
+        let sway = Sway::new(shape.skeleton(), def)?;
+        Ok(Self { at: def.at, shape: Arc::new(shape), model: Arc::default(), extent, sway })
+    }
+
+    /// Carries on from how `former` is bent, if it has the same skeleton.
+    pub fn resume(&mut self, former: &Self) {
+        if self.shape.skeleton() == former.shape.skeleton() {
+            self.sway.resume(&former.sway);
+        }
+    }
+
+    pub fn step(&mut self, tick: &Tick, wind: Option<&Sampler>) {
+        self.sway.step(tick, wind);
+    }
+
+    fn joint(&self, point: usize) -> Joint {
+        self.sway.joint(point, self.at + self.shape.skeleton().points()[point].position)
+    }
+
+    /// Where the point that rests nearest to `place` is now.
+    pub fn point_near(&self, place: Vec3) -> Vec3 {
+        let distances = self
+            .shape
+            .skeleton()
+            .points()
+            .iter()
+            .map(|point| point.position.distance_squared(place - self.at));
+        let nearest = distances.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
+        self.joint(nearest.map_or(0, |(point, _)| point)).position
+    }
+
+    pub fn extent(&self) -> [Vec3; 2] {
+        self.extent
+    }
+
+    pub fn hash(&self, hash: &mut StateHash) {
+        self.sway.hash(hash);
+    }
+
+    pub fn view(&self) -> Thing {
+        Thing {
+            model: self.model.get_or_init(|| Arc::new(self.shape.model(self.at))).clone(),
+            pose: (0..self.shape.skeleton().points().len())
+                .map(|point| self.joint(point))
+                .collect(),
+            ..Thing::default()
+        }
+    }
+}

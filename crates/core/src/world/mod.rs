@@ -1,0 +1,327 @@
+//! The world: definitions in, handles out, and one `step`.
+
+mod things;
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+pub use things::ThingDef;
+
+use crate::field::{Field, Moment, Sampler, Scope};
+use crate::frame::{Frame, Thing};
+use crate::hash::StateHash;
+use crate::param::{ANY, Named, Param, Within};
+use crate::{CameraDef, Problem, Random, Simd};
+use things::{Live, Things};
+
+/// Metres a second squared.
+pub(crate) const GRAVITY: f32 = 9.81;
+/// The steps a second that a world may take.
+pub(crate) const RATES: crate::param::Limits = 1.0..=10_000.0;
+
+/// What a world is made with.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// Picks every random number.
+    pub seed: u32,
+    /// Steps a second.
+    pub rate: f64,
+    /// Seconds that are simulated before time 0.
+    pub warmup: f64,
+    /// The instructions to use. They change the speed, and never the result.
+    pub simd: Simd,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { seed: 1, rate: 60.0, warmup: 0.0, simd: Simd::default() }
+    }
+}
+
+/// The step being taken, or the one just taken.
+pub(crate) struct Tick {
+    /// Seconds, at the step's end.
+    pub time: f64,
+    pub dt: f32,
+    pub simd: Simd,
+}
+
+/// One thing of the world that it came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Handle(usize);
+
+/// A world as it once was. It shares all that never changes with that world, so it costs only the state.
+#[derive(Clone)]
+pub struct Snapshot(World);
+
+/// Fields and things, stepped together. Its work is spread over the current rayon pool.
+///
+/// ```
+/// use wildwind_core::{HiveDef, Vec3, World};
+///
+/// let mut world = World::default();
+/// let at = Vec3::new(0.0, 4.0, 0.0);
+/// let hive = world.add("home", HiveDef { at: at.into(), count: 500, ..Default::default() })?;
+/// for _ in 0..600 {
+///     world.step();
+/// }
+/// let bees = world.thing(hive).and_then(|hive| hive.instances).unwrap();
+/// assert!(bees.position.iter().all(|bee| bee.distance(at) <= 3.0));
+/// # Ok::<(), wildwind_core::Problem>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct World {
+    settings: Settings,
+    /// Steps since time 0; negative during the warm-up.
+    steps: i64,
+    fields: Arc<Named<Field>>,
+    camera: Arc<CameraDef>,
+    things: Things,
+    /// For each thing, its definition and the fields that it takes.
+    defs: Vec<Arc<ThingDef>>,
+    samplers: Vec<Vec<Option<Sampler>>>,
+}
+
+impl World {
+    /// An empty world, at the start of its warm-up.
+    pub fn new(settings: Settings) -> Result<Self, Problem> {
+        settings.rate.check(&RATES).within("rate")?;
+        settings.warmup.check(&(0.0..=1e6)).within("warmup")?;
+        Ok(Self {
+            settings,
+            steps: -steps_to_cover(settings.warmup * settings.rate),
+            ..Self::default()
+        })
+    }
+
+    /// What it was made with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Steps since time 0; negative during the warm-up.
+    pub fn steps(&self) -> i64 {
+        self.steps
+    }
+
+    /// Seconds since time 0.
+    pub fn time(&self) -> f64 {
+        self.steps as f64 / self.settings.rate
+    }
+
+    fn tick(&self) -> Tick {
+        Tick { time: self.time(), dt: (1.0 / self.settings.rate) as f32, simd: self.settings.simd }
+    }
+
+    fn scope<'a>(&self, fields: &'a Named<Field>, user: &'a str) -> Scope<'a> {
+        Scope {
+            fields,
+            scene: Random::new(self.settings.seed),
+            user,
+            simd: self.settings.simd,
+            things: None,
+        }
+    }
+
+    /// Replaces the fields that expressions can name. On an error nothing changes.
+    pub fn set_fields(&mut self, fields: Named<Field>) -> Result<(), Problem> {
+        fields.check(&ANY).within("fields")?;
+        self.scope(&fields, "").check_all()?;
+        let users = self.things.names().zip(&self.defs);
+        self.samplers = users
+            .map(|(name, def)| self.samplers_of(def, self.scope(&fields, name)))
+            .collect::<Result<_, _>>()?;
+        self.fields = Arc::new(fields);
+        Ok(())
+    }
+
+    /// Checks that whatever fields follow is in the world. Fields and things may name each other, so
+    /// this cannot be checked as they are added; until a thing is there, its anchors are at the origin.
+    pub fn check_fields(&self) -> Result<(), Problem> {
+        let scope = Scope { things: Some(&self.things), ..self.scope(&self.fields, "") };
+        scope.check_all()?;
+        self.names()
+            .zip(&self.defs)
+            .try_for_each(|(user, def)| self.samplers_of(def, Scope { user, ..scope }).map(drop))
+    }
+
+    /// Makes a field ready to sample as it is now. It may name the world's fields.
+    pub fn sampler(&self, field: &Field) -> Result<Sampler, Problem> {
+        self.sampler_at(field, self.time())
+    }
+
+    /// Makes a field ready to sample as it is at `time`, with things where they are now.
+    pub fn sampler_at(&self, field: &Field, time: f64) -> Result<Sampler, Problem> {
+        let mut sampler =
+            Scope { things: Some(&self.things), ..self.scope(&self.fields, "") }.sampler(field)?;
+        sampler.prepare(&Moment { time, things: &self.things });
+        Ok(sampler)
+    }
+
+    fn samplers_of(&self, def: &ThingDef, scope: Scope) -> Result<Vec<Option<Sampler>>, Problem> {
+        let build = |(key, field)| {
+            let mut sampler = scope.velocity(field).within(key)?;
+            sampler.iter_mut().for_each(|field| {
+                field.prepare(&Moment { time: self.time(), things: &self.things })
+            });
+            Ok(sampler)
+        };
+        def.fields()
+            .into_iter()
+            .map(build)
+            .collect::<Result<_, Problem>>()
+            .map_err(|p| p.in_thing(def.group(), scope.user))
+    }
+
+    fn build(&self, name: &str, def: &ThingDef) -> Result<(Live, Vec<Option<Sampler>>), Problem> {
+        let random = Random::new(self.settings.seed).named(def.group()).named(name);
+        let live = def
+            .build(random, self.time(), &self.things)
+            .map_err(|problem| problem.in_thing(def.group(), name))?;
+        Ok((live, self.samplers_of(def, self.scope(&self.fields, name))?))
+    }
+
+    /// Adds a thing. Whatever its anchors name must be in the world already.
+    pub fn add(&mut self, name: &str, def: impl Into<ThingDef>) -> Result<Handle, Problem> {
+        let def = def.into();
+        if let Some(Handle(other)) = self.handle(name) {
+            let problem = Problem::new(format!(
+                "`{name}` is already the name of one of the {}",
+                self.defs[other].group()
+            ));
+            return Err(problem
+                .with_help("each thing needs a name of its own")
+                .in_thing(def.group(), name));
+        }
+        let (live, samplers) = self.build(name, &def)?;
+        self.things.0.push((name.into(), live));
+        self.defs.push(Arc::new(def));
+        self.samplers.push(samplers);
+        Ok(Handle(self.defs.len() - 1))
+    }
+
+    /// Gives a thing a new definition of the same kind. It carries on from its state, unless its number
+    /// of agents or its skeleton changed: then it starts afresh. On an error nothing changes.
+    pub fn replace(
+        &mut self,
+        Handle(index): Handle,
+        def: impl Into<ThingDef>,
+    ) -> Result<(), Problem> {
+        let def = def.into();
+        if self.defs.get(index).map(|former| former.group()) != Some(def.group()) {
+            return Err(Problem::new(format!(
+                "the handle is not that of one of this world's {}",
+                def.group()
+            )));
+        }
+        let (name, former) = &self.things.0[index];
+        let (mut live, samplers) = self.build(name, &def)?;
+        live.resume(former);
+        (self.things.0[index].1, self.defs[index], self.samplers[index]) =
+            (live, Arc::new(def), samplers);
+        Ok(())
+    }
+
+    /// The handle of the thing called `name`.
+    pub fn handle(&self, name: &str) -> Option<Handle> {
+        self.things.names().position(|known| known == name).map(Handle)
+    }
+
+    /// The names of the things, in the order added.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.things.names()
+    }
+
+    /// Sets the camera. Whatever its anchors name must be in the world already.
+    pub fn set_camera(&mut self, camera: CameraDef) -> Result<(), Problem> {
+        camera.check(&ANY).and_then(|()| camera.check_among(&self.things)).within("camera")?;
+        self.camera = Arc::new(camera);
+        Ok(())
+    }
+
+    /// Advances by one fixed time step.
+    pub fn step(&mut self) {
+        self.steps += 1;
+        let tick = self.tick();
+        self.advance_fields(&tick);
+        self.move_free_things(&tick);
+        self.move_hives(&tick);
+    }
+
+    /// A field that follows something finds it where the last step left it, so there are no cycles.
+    fn advance_fields(&mut self, tick: &Tick) {
+        let now = Moment { time: tick.time, things: &self.things };
+        self.samplers.iter_mut().flatten().flatten().for_each(|sampler| sampler.prepare(&now));
+    }
+
+    /// Actors, trees and flocks feel only fields, so they all move at once.
+    fn move_free_things(&mut self, tick: &Tick) {
+        self.things.0.par_iter_mut().zip(&self.samplers).for_each(
+            |((_, thing), fields)| match thing {
+                Live::Actor(actor) => actor.step(tick.time, tick.dt),
+                Live::Tree(tree) => tree.step(tick, fields[0].as_ref()),
+                Live::Flock(flock) => flock.step(tick, fields),
+                Live::Hive(_) => {}
+            },
+        );
+    }
+
+    /// Hives go last, since they hang from branches and are bumped by actors.
+    fn move_hives(&mut self, tick: &Tick) {
+        for index in 0..self.things.0.len() {
+            let Live::Hive(hive) = &self.things.0[index].1 else { continue };
+            let surroundings = hive.sense(tick, &self.things, self.things.actors());
+            if let Live::Hive(hive) = &mut self.things.0[index].1 {
+                hive.step(tick, &surroundings);
+            }
+        }
+    }
+
+    /// One thing as it is now.
+    pub fn thing(&self, Handle(index): Handle) -> Option<Thing> {
+        self.things.0.get(index).map(|(name, thing)| thing.view(name, &self.tick()))
+    }
+
+    /// Everything as it is now.
+    pub fn frame(&self) -> Frame {
+        let tick = self.tick();
+        let view = self.camera.view(tick.time, &self.things, || self.things.extent());
+        let winds = self
+            .things
+            .iter()
+            .zip(&self.samplers)
+            .filter(|((_, thing), _)| matches!(thing, Live::Tree(_)));
+        let wind = winds.filter_map(|(_, fields)| fields[0].as_ref()).next();
+        Frame {
+            time: tick.time,
+            things: self.things.iter().map(|(name, thing)| thing.view(name, &tick)).collect(),
+            breeze: wind.map_or(Vec3::ZERO, |wind| wind.at(view.target)),
+            view,
+        }
+    }
+
+    /// A hash of the simulated state alone. It is the same on any number of threads, at any SIMD width.
+    pub fn hash(&self) -> u64 {
+        let mut hash = StateHash::default();
+        hash.word(self.steps.cast_unsigned());
+        self.things.iter().for_each(|(_, thing)| thing.hash(&mut hash));
+        hash.0
+    }
+
+    /// The world as it is now, to come back to.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(self.clone())
+    }
+
+    /// Goes back to a snapshot: its time, its state, and the definitions that it had.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.clone_from(&snapshot.0);
+    }
+}
+
+/// The whole steps that cover `steps`, forgiving the rounding in a product such as 0.1 x 60.
+pub(crate) fn steps_to_cover(steps: f64) -> i64 {
+    (steps - 1e-6).ceil() as i64
+}

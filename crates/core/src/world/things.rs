@@ -1,0 +1,189 @@
+//! The things of a world, of every kind, in one list.
+
+use glam::Vec3;
+
+use super::Tick;
+use crate::actor::{Actor, ActorDef};
+use crate::anchor::Locate;
+use crate::field::Field;
+use crate::flock::{Flock, FlockDef};
+use crate::frame::Thing;
+use crate::hash::StateHash;
+use crate::hive::{Hive, HiveDef};
+use crate::param::{ANY, Named, Param, Within};
+use crate::tree::{Tree, TreeDef};
+use crate::{Anchor, Problem, Random};
+
+macro_rules! kinds_of_thing {
+    ($($(#[$doc:meta])* $kind:ident($def:ty) in $group:literal,)+) => {
+        /// The definition of any thing.
+        #[derive(Clone, Debug)]
+        pub enum ThingDef {$($(#[$doc])* $kind(Box<$def>),)+}
+
+        #[derive(Clone)]
+        pub(super) enum Live {$($kind(Box<$kind>),)+}
+
+        $(impl From<$def> for ThingDef {
+            fn from(def: $def) -> Self {
+                Self::$kind(Box::new(def))
+            }
+        })+
+
+        impl ThingDef {
+            /// The table of a scene that such things are in.
+            pub(super) fn group(&self) -> &'static str {
+                match self {$(Self::$kind(_) => $group,)+}
+            }
+
+            fn check(&self) -> Result<(), Problem> {
+                match self {$(Self::$kind(def) => def.check(&ANY),)+}
+            }
+        }
+
+        impl Live {
+            /// Takes over as much of `former`'s state as still fits.
+            pub fn resume(&mut self, former: &Self) {
+                match (self, former) {
+                    $((Self::$kind(new), Self::$kind(former)) => new.resume(former),)+
+                    _ => {}
+                }
+            }
+
+            pub fn hash(&self, hash: &mut StateHash) {
+                match self {$(Self::$kind(thing) => thing.hash(hash),)+}
+            }
+
+            fn extent(&self) -> [Vec3; 2] {
+                match self {$(Self::$kind(thing) => thing.extent(),)+}
+            }
+        }
+    };
+}
+
+kinds_of_thing! {
+    /// A figure who follows a path.
+    Actor(ActorDef) in "actors",
+    /// A tree.
+    Tree(TreeDef) in "trees",
+    /// A flock.
+    Flock(FlockDef) in "flocks",
+    /// A hive and its bees.
+    Hive(HiveDef) in "hives",
+}
+
+impl ThingDef {
+    /// The fields that the thing takes, under their keys, in the order that its step expects them.
+    pub(super) fn fields(&self) -> Vec<(&'static str, &Option<Field>)> {
+        match self {
+            Self::Tree(tree) => vec![("wind", &tree.wind)],
+            Self::Flock(flock) => vec![("steer", &flock.steer), ("carry", &flock.carry)],
+            Self::Actor(_) | Self::Hive(_) => Vec::new(),
+        }
+    }
+
+    pub(super) fn build(
+        &self,
+        random: Random,
+        time: f64,
+        things: &Things,
+    ) -> Result<Live, Problem> {
+        self.check()?;
+        Ok(match self {
+            Self::Actor(def) => Live::Actor(Box::new(Actor::new(def, time))),
+            Self::Tree(def) => Live::Tree(Box::new(Tree::new(def, random)?)),
+            Self::Flock(def) => Live::Flock(Box::new(Flock::new(def, random)?)),
+            Self::Hive(def) => {
+                Anchor::check_all(
+                    [("at", Some(&def.at)), ("hangs_from", def.hangs_from.as_ref())],
+                    things,
+                )?;
+                Live::Hive(Box::new(Hive::new(def, random, time, things)?))
+            }
+        })
+    }
+}
+
+impl Live {
+    pub fn view(&self, name: &str, tick: &Tick) -> Thing {
+        let thing = match self {
+            Self::Actor(actor) => actor.view(),
+            Self::Tree(tree) => tree.view(),
+            Self::Flock(flock) => flock.view(tick),
+            Self::Hive(hive) => hive.view(tick),
+        };
+        Thing { name: name.into(), ..thing }
+    }
+}
+
+pub(super) type Things = Named<Live>;
+
+impl Things {
+    /// Each actor, with its place in the list.
+    pub(super) fn actors(&self) -> impl Iterator<Item = (usize, &Actor)> + Clone {
+        self.0.iter().enumerate().filter_map(|(index, (_, thing))| match thing {
+            Live::Actor(actor) => Some((index, &**actor)),
+            _ => None,
+        })
+    }
+
+    /// The corners of a box round everything.
+    pub(super) fn extent(&self) -> [Vec3; 2] {
+        let extents = self.iter().map(|(_, thing)| thing.extent());
+        extents
+            .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+            .unwrap_or([Vec3::ZERO, Vec3::splat(4.0)])
+    }
+
+    /// What `pick` makes of the thing called `name`, or the fault of naming one that it does not take.
+    fn pick<'a, T>(
+        &'a self,
+        what: &str,
+        name: &str,
+        pick: impl Fn(&'a Live) -> Option<T>,
+    ) -> Result<T, Problem> {
+        let known = self.iter().filter(|(_, thing)| pick(thing).is_some()).map(|(name, _)| name);
+        self.get(name).and_then(&pick).ok_or_else(|| Problem::unknown(what, name, known))
+    }
+}
+
+impl Locate for Things {
+    fn find(&self, anchor: &Anchor) -> Result<Vec3, Problem> {
+        match anchor {
+            Anchor::Point(_) => Ok(Vec3::ZERO),
+            Anchor::Actor(anchor) => {
+                let head = |thing: &Live| {
+                    if let Live::Actor(actor) = thing { Some(actor.head()) } else { None }
+                };
+                self.pick("actor", &anchor.actor, head).within("actor")
+            }
+            Anchor::Branch(anchor) => {
+                let point = |thing: &Live| {
+                    if let Live::Tree(tree) = thing {
+                        Some(tree.point_near(anchor.near))
+                    } else {
+                        None
+                    }
+                };
+                self.pick("tree", &anchor.tree, point).within("tree")
+            }
+            Anchor::Agent(anchor) => {
+                let place = |thing: &Live| match thing {
+                    Live::Flock(flock) => Some(
+                        anchor.agent.map_or_else(|| Some(flock.center()), |id| flock.agent(id)),
+                    ),
+                    Live::Hive(hive) => {
+                        Some(anchor.agent.map_or(Some(hive.center()), |id| hive.agent(id)))
+                    }
+                    _ => None,
+                };
+                let missing = || {
+                    Problem::new(format!("`{}` has no such agent; ids start at 0", anchor.group))
+                };
+                self.pick("hive or flock", &anchor.group, place)
+                    .within("group")?
+                    .ok_or_else(missing)
+                    .within("agent")
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! NumPy's .npz: one array for each thing's positions, velocities and channels.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use glam::Vec3;
+use wildwind_core::frame::{Change, Frame};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use super::Exporter;
+use crate::npy;
+
+/// Writes a .npz in memory that does not grow with the number of frames.
+pub struct Npz {
+    out: File,
+    spool_folder: PathBuf,
+    arrays: Vec<Spool>,
+    frames: u64,
+}
+
+/// One array. A zip holds its files one after another, so each waits in a file of its own until the end.
+struct Spool {
+    name: String,
+    /// Of one frame.
+    shape: Vec<u64>,
+    change: Change,
+    values: BufWriter<File>,
+}
+
+/// Calls `visit` with each array of `frame`: its name, its shape, how it changes and its values.
+fn each_array(
+    frame: &Frame,
+    mut visit: impl FnMut(String, &[usize], Change, &[f32]) -> io::Result<()>,
+) -> io::Result<()> {
+    visit("time".into(), &[], Change::Smooth, &[frame.time as f32])?;
+    for thing in &frame.things {
+        let name = |array: &str| format!("{}.{array}", thing.name);
+        let joints: Vec<Vec3> = thing.pose.iter().map(|joint| joint.position).collect();
+        let vectors = match &thing.instances {
+            None => vec![("position", &joints)],
+            Some(agents) if joints.is_empty() => {
+                vec![("position", &agents.position), ("velocity", &agents.velocity)]
+            }
+            Some(agents) => vec![
+                ("position", &agents.position),
+                ("velocity", &agents.velocity),
+                ("joints", &joints),
+            ],
+        };
+        for (array, vectors) in vectors {
+            visit(name(array), &[vectors.len(), 3], Change::Smooth, bytemuck::cast_slice(vectors))?;
+        }
+        for channel in thing.instances.iter().flat_map(|agents| &agents.channels) {
+            let shape = [channel.values.len() / channel.width, channel.width];
+            visit(
+                name(channel.name),
+                &shape[..channel.width.min(2)],
+                channel.change,
+                &channel.values,
+            )?;
+        }
+    }
+    Ok(())
+}
+
+impl Npz {
+    /// Writes to `out`, keeping unfinished arrays in `spool_folder`.
+    pub fn new(out: File, spool_folder: &Path) -> Self {
+        Self { out, spool_folder: spool_folder.into(), arrays: Vec::new(), frames: 0 }
+    }
+}
+
+impl Exporter for Npz {
+    fn add(&mut self, frame: &Frame) -> io::Result<()> {
+        let (first, mut visited) = (self.frames == 0, 0);
+        self.frames += 1;
+        each_array(frame, |name, shape, change, values| {
+            if first {
+                let values = BufWriter::new(tempfile::tempfile_in(&self.spool_folder)?);
+                self.arrays.push(Spool {
+                    name,
+                    shape: shape.iter().map(|&side| side as u64).collect(),
+                    change,
+                    values,
+                });
+            }
+            let spool = &mut self.arrays[visited].values;
+            visited += 1;
+            match change {
+                Change::Fixed if !first => Ok(()),
+                Change::Flag => spool.write_all(
+                    &values.iter().map(|&flag| u8::from(flag != 0.0)).collect::<Vec<_>>(),
+                ),
+                _ => spool.write_all(bytemuck::cast_slice(values)),
+            }
+        })
+    }
+
+    fn finish(self: Box<Self>) -> io::Result<()> {
+        let mut zip = ZipWriter::new(BufWriter::with_capacity(1 << 20, self.out));
+        let options = SimpleFileOptions::default()
+            .compression_method(CompressionMethod::Stored)
+            .large_file(true);
+        for Spool { name, shape, change, values } in self.arrays {
+            let frames = if change == Change::Fixed { &[][..] } else { &[self.frames] };
+            zip.start_file(format!("{name}.npy"), options)?;
+            npy::write_header(&mut zip, change == Change::Flag, &[frames, &shape].concat())?;
+            let mut values = values.into_inner()?;
+            values.rewind()?;
+            io::copy(&mut io::BufReader::with_capacity(1 << 20, values), &mut zip)?;
+        }
+        zip.finish()?.flush()
+    }
+}
