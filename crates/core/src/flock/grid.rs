@@ -36,23 +36,41 @@ pub(super) struct Grid {
 
 /// Where a row's agents are, and how it is cut into bins.
 #[derive(Clone, Copy, Default)]
-pub(super) struct RowBins {
+struct RowBins {
     start: u32,
     len: u32,
-    lowest_x: f32,
-    bins_per_metre: f32,
+    bins: Bins<f32>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Bins<F> {
+    lowest_x: F,
+    per_metre: F,
+    last: F,
+}
+
+/// The rows round one that have agents, one to a lane.
+#[derive(Default)]
+pub(super) struct Around {
+    count: usize,
+    starts: [u32; ROW],
+    lowest_x: [f32; ROW],
+    per_metre: [f32; ROW],
+    last: [f32; ROW],
 }
 
 impl RowBins {
     #[inline(always)]
-    pub fn agents(self) -> Range<usize> {
+    fn agents(self) -> Range<usize> {
         self.start as usize..(self.start + self.len) as usize
     }
+}
 
-    /// The bin at `x`, counted from the row's first. The row must not be empty.
+impl<F: Real> Bins<F> {
+    /// The bin at `x`, counted from the row's first.
     #[inline(always)]
-    fn bin(self, x: f32) -> usize {
-        (((x - self.lowest_x) * self.bins_per_metre) as u32).min(self.len - 1) as usize
+    fn at(self, x: F) -> F::Bits {
+        ((x - self.lowest_x) * self.per_metre).at_least(0.0).min(self.last).whole()
     }
 }
 
@@ -113,7 +131,9 @@ impl Grid {
         self.row_of_agent.par_chunks_mut(share).zip(counts).enumerate().for_each(|(task, (rows, counts))| {
             let first = task * share;
             dispatch!(simd, simd => find_rows(simd, position.part(first..first + rows.len()), shape, per_metre, rows));
-            rows.iter().take(count - first).for_each(|&row| counts[row as usize] += 1);
+            // Few agents change rows in a step, so they come in long runs.
+let runs = rows[..rows.len().min(count - first)].chunk_by(u32::eq);
+runs.for_each(|run| counts[run[0] as usize] += run.len() as u32);
         });
     }
 
@@ -136,18 +156,26 @@ impl Grid {
             self.cursors.par_chunks_mut(self.rows.len()),
         );
         tasks.into_par_iter().enumerate().for_each(|(task, (rows, xs, cursors))| {
-            for ((&row, x), agent) in rows.iter().zip(xs).zip((task * share) as u64..) {
-                let cursor = &mut cursors[row as usize];
-                by_row[*cursor as usize].store(agent << 32 | u64::from(x.to_bits()), Relaxed);
-                *cursor += 1;
+            let (mut row, mut cursor) = (0, cursors[0]);
+            for ((&next, x), agent) in rows.iter().zip(xs).zip((task * share) as u64..) {
+                if next != row {
+                    cursors[row as usize] = cursor;
+                    (row, cursor) = (next, cursors[next as usize]);
+                }
+                by_row[cursor as usize].store(agent << 32 | u64::from(x.to_bits()), Relaxed);
+                cursor += 1;
             }
         });
     }
 
-    /// For each of these sorted places, the index that its agent had before the sort.
-    #[inline(always)]
-    pub fn order(&self, places: Range<usize>) -> impl Iterator<Item = usize> {
-        self.order[places].iter().map(|agent| agent.load(Relaxed) as usize)
+    /// Fills `sorted`, which starts at the sorted place `first`, from values in the order before the sort.
+    pub fn gather<T: Copy>(&self, first: usize, values: &[T], sorted: &mut [T]) {
+        let order = &self.order[first..first + sorted.len()];
+        let value = |from: &AtomicU32| values[from.load(Relaxed) as usize];
+        let ((fours, rest), (order_fours, order_rest)) =
+            (sorted.as_chunks_mut::<4>(), order.as_chunks::<4>());
+        fours.iter_mut().zip(order_fours).for_each(|(to, from)| *to = from.each_ref().map(value));
+        rest.iter_mut().zip(order_rest).for_each(|(to, from)| *to = value(from));
     }
 
     /// Each row with agents among these sorted `places`: its index, and its share of them.
@@ -163,29 +191,55 @@ impl Grid {
         })
     }
 
-    /// The rows round `row`, itself included, that have agents. Returns how many of `around` it filled.
+    /// Puts the rows round `row`, itself included, in `around`.
     #[inline(always)]
-    pub fn rows_around(&self, row: usize, around: &mut [RowBins; 9]) -> usize {
+    pub fn rows_around(&self, row: usize, around: &mut Around) {
         let [ny, nz] = self.shape;
         let beside = |at: usize, rows: usize| {
             [at.checked_sub(1).unwrap_or(rows - 1), at, (at + 1) * usize::from(at + 1 < rows)]
         };
-        let mut found = 0;
+        around.count = 0;
         for z in beside(row / ny, nz) {
             for y in beside(row % ny, ny) {
-                around[found] = self.rows[z * ny + y];
-                found += usize::from(around[found].len > 0);
+                let (row, lane) = (self.rows[z * ny + y], around.count);
+                around.starts[lane] = row.start;
+                Bins {
+                    lowest_x: around.lowest_x[lane],
+                    per_metre: around.per_metre[lane],
+                    last: around.last[lane],
+                } = row.bins;
+                around.count += usize::from(row.len > 0);
             }
         }
-        found
     }
 
-    /// The sorted places in `row` that can be within the radius of any x from `low` to `high`.
+    /// For each row `around`, the sorted places that can be within the radius of any x from `low` to `high`.
     #[inline(always)]
-    pub fn run(&self, row: RowBins, low: f32, high: f32) -> Range<usize> {
-        let start_of =
-            |bin: usize| self.bin_starts[row.start as usize + bin].load(Relaxed) as usize;
-        start_of(row.bin(low - self.reach))..start_of(row.bin(high + self.reach) + 1)
+    pub fn runs<'a, S: Simd>(
+        &self,
+        simd: S,
+        around: &Around,
+        [low, high]: [Wide<S>; 2],
+        runs: &'a mut [Range<usize>; 9],
+    ) -> &'a mut [Range<usize>] {
+        let (mut first, mut last) = ([0; ROW], [0; ROW]);
+        for at in (0..9).step_by(width::<S>()) {
+            let bins = Bins {
+                lowest_x: Wide::load(simd, &around.lowest_x, at),
+                per_metre: Wide::load(simd, &around.per_metre, at),
+                last: Wide::load(simd, &around.last, at),
+            };
+            bins.at(low - self.reach).store(&mut first, at);
+            bins.at(high + self.reach).store(&mut last, at);
+        }
+        let runs = &mut runs[..around.count];
+        for (row, run) in runs.iter_mut().enumerate() {
+            let start_of = |bin: u32| {
+                self.bin_starts[(around.starts[row] + bin) as usize].load(Relaxed) as usize
+            };
+            *run = start_of(first[row])..start_of(last[row] + 1);
+        }
+        runs
     }
 }
 
@@ -236,16 +290,13 @@ fn sort_row(row: &mut RowBins, agents: &[AtomicU64], bins: &[AtomicU32], order: 
         .iter()
         .map(x_of)
         .fold((f32::MAX, f32::MIN), |(low, high), x| (Real::min(low, x), Real::max(high, x)));
-    *row = RowBins {
-        lowest_x: low,
-        bins_per_metre: row.len as f32 / (high - low).at_least(1e-9),
-        ..*row
-    };
+    let last = (row.len - 1).min(4_000_000) as f32;
+    row.bins = Bins { lowest_x: low, per_metre: last / (high - low).at_least(1e-9), last };
     let row = *row;
 
     bins.iter().for_each(|bin| bin.store(0, Relaxed));
     for agent in agents {
-        let bin = &bins[row.bin(x_of(agent))];
+        let bin = &bins[row.bins.at(x_of(agent)) as usize];
         bin.store(bin.load(Relaxed) + 1, Relaxed);
     }
     let mut end = row.start;
@@ -255,7 +306,7 @@ fn sort_row(row: &mut RowBins, agents: &[AtomicU64], bins: &[AtomicU32], order: 
     }
     // Filling each bin from its end leaves its entry at its start.
     for agent in agents.iter().rev() {
-        let bin = &bins[row.bin(x_of(agent))];
+        let bin = &bins[row.bins.at(x_of(agent)) as usize];
         let place = bin.load(Relaxed) - 1;
         bin.store(place, Relaxed);
         order[place as usize].store((agent.load(Relaxed) >> 32) as u32, Relaxed);

@@ -1,5 +1,6 @@
 //! Flocks of birds or fish.
 
+mod cull;
 mod def;
 mod grid;
 mod neighbours;
@@ -113,23 +114,22 @@ impl Flock {
         );
         tasks.into_par_iter().enumerate().for_each(
             |(task, (ids, mut position, mut velocity, mut lure))| {
-                let from = (
-                    &state.ids[..count],
-                    state.position.part(0..count),
-                    state.velocity.part(0..count),
-                );
-                let len = ids.len();
-                let (mut position, mut velocity, mut lure) =
-                    (position.first(len), velocity.first(len), lure.first(len));
-                for (to, agent) in (0..len).zip(work.grid.order(task * TASK..task * TASK + len)) {
-                    ids[to] = from.0[agent];
-                    position.set(to, from.1.get(agent));
-                    velocity.set(to, from.2.get(agent));
+                let (grid, first, len) = (&work.grid, task * TASK, ids.len());
+                // One array at a time: all at once, they evict each other from the cache.
+                grid.gather(first, &state.ids, ids);
+                for (from, to) in
+                    [(&state.position, &mut position), (&state.velocity, &mut velocity)]
+                {
+                    grid.gather(first, &from.x, to.x);
+                    grid.gather(first, &from.y, to.y);
+                    grid.gather(first, &from.z, to.z);
                 }
-                for to in 0..len {
+                let (position, velocity, mut lure) =
+                    (position.part(0..len), velocity.part(0..len), lure.first(len));
+                for at in 0..len {
                     lure.set(
-                        to,
-                        rule.lure(Boid { position: position.get(to), velocity: velocity.get(to) }),
+                        at,
+                        rule.lure(Boid { position: position.get(at), velocity: velocity.get(at) }),
                     );
                 }
             },

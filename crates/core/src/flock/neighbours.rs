@@ -3,18 +3,14 @@
 //! Each lane adds its neighbours in the sorted order, and a candidate that it does not see adds exactly
 //! nothing. So the sums are the same however agents are grouped, and at any SIMD width.
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
 
-use super::grid::{Grid, RowBins};
-use super::rule::{Boid, Flow, Neighbour, Rule, Sums, squared};
-use crate::lanes::{ROW, Real, V3, Wide, per_axis, splat_all, width};
+use super::cull::Culler;
+use super::grid::{Around, Grid};
+use super::rule::{Boid, Flow, Neighbour, Rule, Sums};
+use crate::lanes::{Real, V3, Wide, per_axis, splat_all, width};
 
-/// The most candidates that are gathered before they are met.
-const BATCH: usize = 512;
-
-/// The agents before the step, in the grid's order. Each array has a [`ROW`] of padding.
+/// The agents before the step, in the grid's order. Each array has a row of padding.
 pub(super) struct Sorted<'a> {
     pub grid: &'a Grid,
     pub position: V3<&'a [f32]>,
@@ -31,12 +27,6 @@ pub(super) struct Share<'a> {
     pub velocity: V3<&'a mut [f32]>,
 }
 
-/// The box round a group of agents.
-struct Bounds<S: Simd> {
-    low: V3<Wide<S>>,
-    high: V3<Wide<S>>,
-}
-
 #[inline(always)]
 pub(super) fn advance<S: Simd, const ALL_ROUND: bool>(
     simd: S,
@@ -45,15 +35,15 @@ pub(super) fn advance<S: Simd, const ALL_ROUND: bool>(
     share: &mut Share,
 ) {
     let rule: Rule<Wide<S>> = splat_all(simd, rule);
-    let mut around = [RowBins::default(); 9];
+    let mut around = Around::default();
     let mut runs = [const { 0..0 }; 9];
-    let mut candidates = [0; BATCH + ROW];
+    let mut culler = Culler::new();
     let lane = S::u32s::from_fn(simd, |lane| lane as u32);
     let zero = Wide::splat(simd, 0.0);
 
     for (row, agents) in sorted.grid.rows_within(share.first..share.first + share.position.x.len())
     {
-        let rows = sorted.grid.rows_around(row, &mut around);
+        sorted.grid.rows_around(row, &mut around);
         for at in agents.clone().step_by(width::<S>()) {
             // Lanes past the row's end copy the first, and the next row overwrites what they store.
             let present = lane.simd_lt((agents.end - at) as u32);
@@ -63,33 +53,27 @@ pub(super) fn advance<S: Simd, const ALL_ROUND: bool>(
                 broadcast(simd, sorted.position, at),
             );
             let boid = Boid { position, velocity: V3::load(simd, &sorted.velocity, at) };
-            let heading = boid.heading();
-            let low = per_axis!(axis = position => axis.0.reduce_min());
-            let high = per_axis!(axis = position => axis.0.reduce_max());
-            for (run, &row) in runs.iter_mut().zip(&around[..rows]) {
-                *run = sorted.grid.run(row, low.x, high.x);
-            }
-            let bounds = Bounds { low: splat_all(simd, &low), high: splat_all(simd, &high) };
+            let heading = if ALL_ROUND { boid.velocity } else { boid.heading() };
+            let low = per_axis!(axis = position => axis.constant(axis.0.reduce_min()));
+            let high = per_axis!(axis = position => axis.constant(axis.0.reduce_max()));
 
             let mut sums = Sums { count: zero, crowding: V3::all(zero), lure: V3::all(zero) };
-            let mut left = &mut runs[..rows];
+            let mut left = sorted.grid.runs(simd, &around, [low.x, high.x], &mut runs);
             while !left.is_empty() {
-                let found;
-                (found, left) = cull(
+                let candidates = culler.next_batch(
                     simd,
                     sorted.position,
-                    &bounds,
+                    &[low, high],
                     rule.radius_squared,
-                    left,
-                    &mut candidates,
+                    &mut left,
                 );
-                sums = meet_all::<S, ALL_ROUND>(
+                meet_all::<S, ALL_ROUND>(
                     simd,
                     &rule,
                     sorted,
-                    [position, heading],
-                    &candidates[..found],
-                    sums,
+                    &[position, heading],
+                    candidates,
+                    &mut sums,
                 );
             }
             let here = at - share.first;
@@ -119,60 +103,32 @@ fn broadcast<S: Simd>(simd: S, axes: V3<&[f32]>, at: usize) -> V3<Wide<S>> {
     per_axis!(axis = axes => Wide::splat(simd, axis[at]))
 }
 
-/// Lists the agents of `runs` that are within the radius of `bounds`: about half of them.
-/// Returns how many, and what is left of the runs if the list filled up.
-#[inline(always)]
-fn cull<'a, S: Simd>(
-    simd: S,
-    position: V3<&[f32]>,
-    bounds: &Bounds<S>,
-    radius_squared: Wide<S>,
-    mut runs: &'a mut [Range<usize>],
-    candidates: &mut [u32; BATCH + ROW],
-) -> (usize, &'a mut [Range<usize>]) {
-    let position = position.part(0..position.x.len());
-    let lane = S::u32s::from_fn(simd, |lane| lane as u32);
-    let mut found = 0;
-    while let Some(run) = runs.first_mut() {
-        let end = run.end.min(run.start + BATCH - found);
-        let (mut at, mut index) = (run.start, lane + run.start as u32);
-        while at < end {
-            let other = V3::load(simd, &position, at);
-            let gap = per_axis!(p = other, low = bounds.low, high = bounds.high => p - p.max(low).min(high));
-            let near = squared(gap).less(radius_squared) & index.cast_signed().simd_lt(end as i32);
-            index.compress(near).store_slice(&mut candidates[found..found + width::<S>()]);
-            found += near.to_bitmask().count_ones() as usize;
-            at += width::<S>();
-            index += width::<S>() as u32;
-        }
-        if end < run.end {
-            run.start = end;
-            break;
-        }
-        runs = &mut runs[1..];
-    }
-    (found, runs)
-}
-
-#[inline(always)]
+/// Out of line, the loop has the registers to itself. Inlined, it spilled its sums and took twice as long.
+#[inline(never)]
 fn meet_all<S: Simd, const ALL_ROUND: bool>(
     simd: S,
     rule: &Rule<Wide<S>>,
     sorted: &Sorted,
-    [position, heading]: [V3<Wide<S>>; 2],
+    &[position, heading]: &[V3<Wide<S>>; 2],
     candidates: &[u32],
-    mut sums: Sums<Wide<S>>,
-) -> Sums<Wide<S>> {
-    // Equal lengths leave one bounds check to a candidate, and not six.
-    let all = 0..sorted.position.x.len();
-    let (positions, lures) = (sorted.position.part(all.clone()), sorted.lure.part(all));
-    for &candidate in candidates {
-        let at = candidate as usize;
-        let other = Neighbour {
-            position: broadcast(simd, positions, at),
-            lure: broadcast(simd, lures, at),
-        };
-        sums = rule.meet::<ALL_ROUND>(position, heading, other, sums);
-    }
-    sums
+    total: &mut Sums<Wide<S>>,
+) {
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            // Equal lengths leave one bounds check to a candidate, and not six.
+            let all = 0..sorted.position.x.len();
+            let (positions, lures) = (sorted.position.part(all.clone()), sorted.lure.part(all));
+            let mut sums = *total;
+            for &candidate in candidates {
+                let at = candidate as usize;
+                let other = Neighbour {
+                    position: broadcast(simd, positions, at),
+                    lure: broadcast(simd, lures, at),
+                };
+                sums = rule.meet::<ALL_ROUND>(position, heading, other, sums);
+            }
+            *total = sums;
+        },
+    );
 }

@@ -136,7 +136,7 @@ impl<S: Simd> Real for Wide<S> {
 
     #[inline(always)]
     fn only(self, mask: Self::Mask) -> Self {
-        Self::select(mask, self, self.zero())
+        Self(S::f32s::from_bits(self.0.to_bits() & mask.to_vector().bitcast::<S::u32s>()))
     }
 
     #[inline(always)]
