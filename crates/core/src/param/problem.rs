@@ -50,7 +50,11 @@ impl Problem {
     /// A `what` called `name` is not among the `known` ones; suggests the nearest.
     pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let known: Vec<&str> = known.into_iter().collect();
-        let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), other);
+        let typed = name.to_lowercase();
+        // Jaro-Winkler misses one slip in a short word, such as `fsp` for `fps`.
+        let one_slip = |other: &str| typed.len() > 2 && strsim::osa_distance(&typed, other) <= 1;
+        let likeness =
+            |other: &str| strsim::jaro_winkler(&typed, other) + f64::from(one_slip(other));
         let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
         let help = match nearest {
             Some(nearest) if likeness(nearest) > 0.75 => format!("did you mean `{nearest}`?"),
