@@ -123,7 +123,7 @@ fn extreme(kind: &Kind, limits: [f64; 2], random: Random) -> Option<Value> {
         _ if random.unit() < 0.3 => return None,
         Kind::Plain("number") => number(0),
         Kind::Plain("two numbers") => Value::List(vec![number(0), number(1)]),
-        Kind::Plain("whole number") => Value::Number(limits[0] + 1.0),
+        Kind::Plain("whole number") => Value::Number(limits[1].min(limits[0] + 1.0)),
         _ => return None,
     })
 }
