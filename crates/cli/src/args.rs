@@ -1,11 +1,13 @@
 //! The command line.
 
-use std::num::NonZeroU16;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use wildwind_core::Simd;
+
+use crate::target::Target;
 
 /// Natural motion: flow fields, bees, flocks and trees in wind.
 #[derive(Parser)]
@@ -44,8 +46,9 @@ pub struct RunArgs {
     pub scene: SceneArgs,
     /// What to write: .mp4, .gif, .npz, .png (the last frame) or frames/####.png [default: SCENE.mp4]
     #[arg(short, long = "out", value_name = "OUT")]
-    pub outs: Vec<PathBuf>,
-    /// Write only the frames from A up to, but not including, B
+    #[arg(value_parser = PathBufValueParser::new().try_map(Target::new))]
+    pub outs: Vec<Target>,
+    /// Write only the frames from A up to, but not including, B; either may be left out
     #[arg(long, value_name = "A..B", value_parser = frames)]
     pub frames: Option<Range<u64>>,
     /// Write only this thing; everything is still simulated
@@ -66,8 +69,8 @@ pub enum Device {
 #[derive(Args)]
 pub struct ComputeArgs {
     /// How many threads to compute on [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = threads)]
-    pub threads: Option<NonZeroU16>,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
     /// Which vector instructions to use; the result is the same with each [default: the widest]
     #[arg(long, value_name = "NAME", value_parser = simd)]
     pub simd: Option<Simd>,
@@ -92,16 +95,9 @@ fn frames(text: &str) -> Result<Range<u64>, String> {
     match text.split_once("..").and_then(|(first, last)| Some(end(first, 0)?..end(last, u64::MAX)?))
     {
         Some(range) if !range.is_empty() => Ok(range),
-        Some(_) => Err("B is left out, so it must be more than A".into()),
+        Some(_) => Err("the range stops before B, so B must be more than A".into()),
         None => Err("expected two frame numbers, such as 100..200".into()),
     }
-}
-
-fn threads(text: &str) -> Result<NonZeroU16, String> {
-    text.parse()
-        .ok()
-        .filter(|count: &NonZeroU16| count.get() <= 1024)
-        .ok_or("expected from 1 to 1024".into())
 }
 
 fn simd(name: &str) -> Result<Simd, String> {

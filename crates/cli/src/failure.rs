@@ -8,6 +8,8 @@ use miette::{MietteHandlerOpts, Report};
 use wildwind_core::Problem;
 use wildwind_io::InputError;
 
+use crate::console::tell;
+
 pub enum Failure {
     /// The user can mend it in a file or an argument.
     Input(InputError),
@@ -29,7 +31,7 @@ impl Failure {
         let _ = miette::set_hook(Box::new(|_| {
             Box::new(MietteHandlerOpts::new().wrap_lines(false).build())
         }));
-        eprint!("{:?}", Report::new(error));
+        tell(format!("{:?}", Report::new(error)).trim_end());
         ExitCode::from(status)
     }
 }

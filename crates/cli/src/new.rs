@@ -1,6 +1,5 @@
 //! `wildwind new`.
 
-use std::io::Write;
 use std::path::Path;
 
 use wildwind_core::Problem;
@@ -8,25 +7,19 @@ use wildwind_io::Staged;
 use wildwind_io::built_in::SCENES;
 
 use crate::args::NewArgs;
+use crate::console::{STANDARD_OUTPUT, print, tell};
 use crate::failure::{Failure, Writing};
 
 pub fn new(args: &NewArgs) -> Result<(), Failure> {
-    let print = |text: &str| {
-        std::io::stdout().write_all(text.as_bytes()).writing(Path::new("standard output"))
-    };
     let Some(name) = &args.name else {
-        return print(
-            &SCENES
-                .iter()
-                .map(|scene| format!("{:20}{}\n", scene.name, scene.summary()))
-                .collect::<String>(),
-        );
+        let lines = SCENES.iter().map(|scene| format!("{:20}{}\n", scene.name, scene.summary()));
+        return print(&lines.collect::<String>());
     };
     let unknown =
         || Problem::unknown("built-in scene", name, SCENES.iter().map(|scene| scene.name));
     let scene = SCENES.iter().find(|scene| scene.name == name).ok_or_else(unknown)?;
     let path = args.out.clone().unwrap_or_else(|| format!("{name}.toml").into());
-    if path == Path::new("-") {
+    if path == Path::new(STANDARD_OUTPUT) {
         return print(scene.text);
     }
     if path.exists() {
@@ -35,9 +28,9 @@ pub fn new(args: &NewArgs) -> Result<(), Failure> {
             path.display()
         )));
     }
-    let staged = Staged::new(&path).writing(&path)?;
-    staged.file().and_then(|mut file| file.write_all(scene.text.as_bytes())).writing(&path)?;
-    staged.finish().and_then(|file| file.commit()).writing(&path)?;
-    eprintln!("wrote {}", path.display());
+    Staged::new(&path)
+        .and_then(|file| file.fill(scene.text.as_bytes())?.commit())
+        .writing(&path)?;
+    tell(format!("wrote {0}; next, try: wildwind run {0}", path.display()));
     Ok(())
 }

@@ -1,15 +1,16 @@
 //! The files that a run writes. None replaces an existing file until all are whole.
 
-use std::io::{BufWriter, Write};
+use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use wildwind_core::Scene;
 use wildwind_core::frame::Frame;
 use wildwind_io::export::{Exporter, Npz};
-use wildwind_io::{Finished, Staged, extension};
+use wildwind_io::{Finished, Staged};
 use wildwind_render::{Movie, Picture, gif, mp4, write_png};
 
 use crate::failure::{Failure, Writing};
+use crate::target::{Kind, Target};
 
 /// One frame, and its picture if any output wants one.
 pub struct Shot {
@@ -30,28 +31,25 @@ enum Format {
     Movie(Staged, Box<dyn Movie>),
     /// A picture of the frame with this number.
     Still(u64),
-    /// A picture of each frame, named by the text before and after its number, and its least digits.
-    Sequence(String, String, usize),
+    /// A picture of each frame, whose number is padded to `digits` in its name.
+    Sequence {
+        before: String,
+        digits: usize,
+        after: String,
+    },
 }
 
 impl Output {
-    /// Starts the output at `path`, for a run of `scene` that ends with frame number `last`.
-    pub fn open(path: &Path, scene: &Scene, last: u64) -> Result<Self, Failure> {
-        let kind = extension(path);
-        if !["mp4", "gif", "png", "npz"].contains(&kind.as_str()) {
-            return Err(Failure::input(format!(
-                "{} must end in .mp4, .gif, .png or .npz",
-                path.display()
-            )));
-        }
+    /// Starts an output for a run of `scene` that ends with frame number `last`.
+    pub fn open(Target { path, kind }: &Target, scene: &Scene, last: u64) -> Result<Self, Failure> {
         // Pictures are staged one by one, but this shows at once whether their folder can be written.
         let staged = Staged::new(path).writing(path)?;
         let file = staged.file().writing(path)?;
-        let format = match kind.as_str() {
-            "mp4" => Format::Movie(staged, mp4(BufWriter::new(file), scene.size, scene.fps)?),
-            "gif" => Format::Movie(staged, gif(BufWriter::new(file), scene.size, scene.fps)?),
-            "png" => sequence(path).unwrap_or(Format::Still(last)),
-            _ => {
+        let format = match kind {
+            Kind::Mp4 => Format::Movie(staged, mp4(BufWriter::new(file), scene.size, scene.fps)?),
+            Kind::Gif => Format::Movie(staged, gif(BufWriter::new(file), scene.size, scene.fps)?),
+            Kind::Png => sequence(path).unwrap_or(Format::Still(last)),
+            Kind::Npz => {
                 let npz = Npz::new(file, staged.folder());
                 Format::Export(staged, Box::new(npz))
             }
@@ -79,14 +77,10 @@ impl Output {
             (Format::Still(last), Some(picture)) if *last == shot.number => {
                 (self.path.clone(), picture)
             }
-            (Format::Sequence(before, after, digits), Some(picture)) => (
-                self.path.with_file_name(format!(
-                    "{before}{:0digits$}{after}",
-                    shot.number,
-                    digits = *digits
-                )),
-                picture,
-            ),
+            (&mut Format::Sequence { ref before, digits, ref after }, Some(picture)) => {
+                let name = format!("{before}{:0digits$}{after}", shot.number);
+                (self.path.with_file_name(name), picture)
+            }
             _ => return Ok(()),
         };
         let finished = stage_png(picture, &path)?;
@@ -105,7 +99,7 @@ impl Output {
                 exporter.finish().map(|()| staged).writing(&self.path)?
             }
             Format::Movie(staged, movie) => movie.finish().map(|()| staged).writing(&self.path)?,
-            Format::Still(_) | Format::Sequence(..) => return Ok(self.finished),
+            Format::Still(_) | Format::Sequence { .. } => return Ok(self.finished),
         };
         self.finished.push(staged.finish().writing(&self.path)?);
         Ok(self.finished)
@@ -123,12 +117,12 @@ pub enum Want {
 fn sequence(path: &Path) -> Option<Format> {
     let (start, after) = path.file_name()?.to_str()?.rsplit_once('#')?;
     let before = start.trim_end_matches('#');
-    Some(Format::Sequence(before.into(), after.into(), 1 + start.len() - before.len()))
+    let digits = 1 + start.len() - before.len();
+    Some(Format::Sequence { before: before.into(), digits, after: after.into() })
 }
 
 fn stage_png(picture: &Picture, path: &Path) -> Result<Finished, Failure> {
-    let staged = Staged::new(path).writing(path)?;
-    let mut file = BufWriter::new(staged.file().writing(path)?);
-    write_png(picture, &mut file).writing(path)?;
-    file.flush().and_then(|()| staged.finish()).writing(path)
+    let mut bytes = Vec::new();
+    write_png(picture, &mut bytes).writing(path)?;
+    Staged::new(path).and_then(|file| file.fill(&bytes)).writing(path)
 }

@@ -17,7 +17,7 @@ mod staged;
 pub use error::InputError;
 pub use reference::reference;
 pub use scene_file::SceneFile;
-pub use staged::{Finished, Staged};
+pub use staged::{Finished, Staged, real_path};
 
 /// The extension of `path` in lower case, or nothing.
 pub fn extension(path: &std::path::Path) -> String {

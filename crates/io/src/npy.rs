@@ -13,11 +13,10 @@ use crate::disk::unreadable;
 /// The most numbers in one array.
 pub const MAX_VALUES: u64 = 1 << 29;
 
-/// Reads an array of finite reals or whole numbers, of any size, byte order and layout.
+/// Reads an array of finite reals or whole numbers, of 4 or 8 bytes, in any byte order and layout.
 pub fn read(path: &Path) -> Result<Array, Problem> {
-    let mut file =
-        File::open(path).map(BufReader::new).map_err(|error| unreadable(path, &error))?;
-    let array = read_from(&mut file).map_err(|error| unreadable(path, &error))?;
+    let array = File::open(path).map(BufReader::new).and_then(read_from);
+    let array = array.map_err(|error| unreadable(path, &error))?;
     match array.values.iter().position(|value| !value.is_finite()) {
         None => Ok(array),
         Some(flat) => {
@@ -30,8 +29,8 @@ pub fn read(path: &Path) -> Result<Array, Problem> {
     }
 }
 
-fn read_from(file: &mut BufReader<File>) -> io::Result<Array> {
-    let header = npyz::NpyHeader::from_reader(&mut *file).map_err(|error| {
+fn read_from(mut file: BufReader<File>) -> io::Result<Array> {
+    let header = npyz::NpyHeader::from_reader(&mut file).map_err(|error| {
         io::Error::other(format!("it is not a NumPy .npy file of numbers ({error})"))
     })?;
     let DType::Plain(kind) = header.dtype() else {
@@ -44,26 +43,26 @@ fn read_from(file: &mut BufReader<File>) -> io::Result<Array> {
             header.shape()
         )));
     };
-    let (held, needed) =
-        (file.get_ref().metadata()?.len() - file.stream_position()?, count * kind.size_field());
-    let (shape, order): (Vec<usize>, _) =
-        (header.shape().iter().map(|&side| side as usize).collect(), header.order());
-    let read = match (kind.type_char(), kind.size_field()) {
-        (TypeChar::Float, 4) => values::<f32, _>(|value| value),
-        (TypeChar::Float, 8) => values::<f64, _>(|value| value as f32),
-        (TypeChar::Int, 4) => values::<i32, _>(|value| value as f32),
-        (TypeChar::Int, 8) => values::<i64, _>(|value| value as f32),
+    let read: fn(_) -> _ = match (kind.type_char(), kind.size_field()) {
+        (TypeChar::Float, 4) => |file| values(file, |value: f32| value),
+        (TypeChar::Float, 8) => |file| values(file, |value: f64| value as f32),
+        (TypeChar::Int, 4) => |file| values(file, |value: i32| value as f32),
+        (TypeChar::Int, 8) => |file| values(file, |value: i64| value as f32),
         _ => {
             return Err(io::Error::other(format!(
                 "its values are `{kind}`; save them as float32 or float64"
             )));
         }
     };
+    let shape: Vec<usize> = header.shape().iter().map(|&side| side as usize).collect();
+    let held = file.get_ref().metadata()?.len().saturating_sub(file.stream_position()?);
+    let needed = count * kind.size_field();
     if held != needed {
         return Err(io::Error::other(format!(
             "the shape {shape:?} needs {needed} bytes of values, but it has {held}"
         )));
     }
+    let order = header.order();
     let values = read(NpyFile::with_header(header, file))?;
     Ok(Array {
         values: if order == Order::Fortran { from_fortran(&values, &shape) } else { values },
@@ -71,14 +70,11 @@ fn read_from(file: &mut BufReader<File>) -> io::Result<Array> {
     })
 }
 
-type Values<'a, R> = Box<dyn FnOnce(NpyFile<R>) -> io::Result<Vec<f32>> + 'a>;
-
-fn values<'a, T: npyz::Deserialize + 'a, R: Read>(
-    convert: impl Fn(T) -> f32 + 'a,
-) -> Values<'a, R> {
-    Box::new(move |file| {
-        file.data::<T>().map_err(io::Error::other)?.map(|value| value.map(&convert)).collect()
-    })
+fn values<T: npyz::Deserialize>(
+    file: NpyFile<impl Read>,
+    convert: impl Fn(T) -> f32,
+) -> io::Result<Vec<f32>> {
+    file.data::<T>().map_err(io::Error::other)?.map(|value| value.map(&convert)).collect()
 }
 
 fn index_of(mut flat: usize, shape: &[usize]) -> Vec<usize> {

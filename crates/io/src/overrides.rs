@@ -21,14 +21,17 @@ impl Override {
         // A quoted key may hold an `=` of its own.
         let split = text
             .match_indices('=')
-            .find_map(|(equals, _)| Some((equals, dotted_key(&text[..equals])?)));
+            .find_map(|(equals, _)| Some((equals, key_path(&text[..equals])?)));
         let (equals, path) = split.ok_or_else(|| {
             fault("expected KEY=VALUE, such as flocks.gulls.count=500", 0..text.len())
         })?;
         let written = text[equals + 1..].trim();
+        if written.is_empty() {
+            return Err(fault("expected a value after the `=`", 0..text.len()));
+        }
         let value = match DeValue::parse(written) {
             Ok(value) => value_of(value.get_ref()),
-            Err(error) if written.is_empty() || written.starts_with(['[', '{', '"', '\'']) => {
+            Err(error) if written.starts_with(['[', '{', '"', '\'']) => {
                 return Err(fault(
                     &format!("this is not a TOML value: {}", error.message()),
                     equals + 1..text.len(),
@@ -73,14 +76,20 @@ impl Override {
             Key::Name(name) => name == own,
             Key::Index(index) => index.to_string() == *own,
         };
-        let inside = problem.path.len() >= self.path.len();
-        let bytes = match inside && !(problem.blames_key && problem.path.len() == self.path.len()) {
-            true => self.equals + 1..self.text.len(),
-            false => 0..self.equals,
-        };
-        (problem.path.iter().zip(&self.path).all(same) && (inside || !in_file))
-            .then(|| InputError::from(problem.clone()).at("--set", &self.text, bytes))
+        let (depth, own_depth) = (problem.path.len(), self.path.len());
+        // A fault in a table round the value is this argument's only if the argument made that table.
+        if !problem.path.iter().zip(&self.path).all(same) || (depth < own_depth && in_file) {
+            return None;
+        }
+        let in_key = depth < own_depth || (depth == own_depth && problem.blames_key);
+        let bytes = if in_key { 0..self.equals } else { self.equals + 1..self.text.len() };
+        Some(InputError::from(problem.clone()).at("--set", &self.text, bytes))
     }
+}
+
+/// A place in a list may be written `at.1`, or `at[1]` as messages write it.
+fn key_path(text: &str) -> Option<Vec<String>> {
+    dotted_key(text).or_else(|| dotted_key(&text.replace('[', ".").replace(']', "")))
 }
 
 fn dotted_key(text: &str) -> Option<Vec<String>> {

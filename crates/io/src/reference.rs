@@ -1,81 +1,103 @@
 //! Prints the manual's table of keys from the declarations that the reader uses.
 
 use wildwind_core::field::KINDS;
-use wildwind_core::param::{ANY, KeyInfo, Kind, Param, Value};
+use wildwind_core::param::{ANY, KeyInfo, Kind, Param, Table, Value};
 use wildwind_core::tree::Species;
 use wildwind_core::{Anchor, Scene};
 
-const PREFACE: &str = "# Scene reference
+const PREFACE: &str = r##"# Scene reference
 
-Every key of a scene file and of a species file. [Scene files](scenes.md) explains curves, anchors and
-paths. A key in bold must be given. A number with no range lies within ±1e9.
+Every key of a [scene file](#scene-file), its [fields](#fields) and [anchors](#anchors), and a
+[species file](#species-file). A key in bold must be given. A number with no range lies within ±1e9.
+[Scene files](scenes.md) shows how the parts fit together.
+
+| Type | Written as |
+| --- | --- |
+| curve | `[[time, value], ...]`, or `{ keys = [[time, value], ...], blend = "smooth" }` with `"linear"`, `"smooth"` or `"stepped"` |
+| colour | `"#ffcc00"` or `[1, 0.8, 0]`, in sRGB |
+| field | a table with a [`kind`](#fields), or an expression such as `"breeze + 0.5 * eddies"` |
+| anchor | `[x, y, z]`, a curve of points, or a table that [follows something](#anchors) |
+| file | a path in quotes, relative to the scene file |
 
 This page is printed from the code: `WILDWIND_BLESS=1 ./wildwind.sh test` rewrites it.
+"##;
+
+const COLUMNS: &str = "| Key | Type | Default | Unit | Range | Meaning |
+| --- | --- | --- | --- | --- | --- |
 ";
 
 /// The scene reference, as Markdown.
 pub fn reference() -> String {
     let mut page = PREFACE.to_string();
-    section(&mut page, "Scene", "", &Scene::kind());
+    page += &section("## Scene file", "", &Scene::kind());
+    page += "\n## Fields\n";
     for kind in KINDS {
-        section(&mut page, &format!("Field `kind = \"{}\"`", kind.name), kind.name, &(kind.keys)());
+        page += &section(&format!("### `kind = \"{}\"`", kind.name), kind.name, &(kind.keys)());
     }
+    page += "\n## Anchors\n";
     for (key, kind) in Anchor::tables() {
-        section(&mut page, &format!("Anchor with `{key}`"), key, &kind);
+        page += &section(&format!("### With `{key}`"), key, &kind);
     }
-    section(&mut page, "Species file", "species", &Species::kind());
-    page
+    page + &section("## Species file", "", &Species::kind())
 }
 
-/// Prints the table `kind`, and then each table inside it.
-fn section(page: &mut String, title: &str, path: &str, kind: &Kind) {
-    let table = match kind {
-        Kind::Table(table) => table,
-        Kind::Named(inner) => {
-            return section(page, &format!("`{path}.NAME`"), &format!("{path}.NAME"), inner);
-        }
-        Kind::List(inner) => return section(page, &format!("Each of `{path}`"), path, inner),
-        Kind::Plain(_) | Kind::Choice(_) => return,
-    };
-    *page += &format!(
-        "\n## {title}\n\n{}\n\n| Key | Type | Default | Unit | Range | Meaning |\n",
-        table.doc
-    );
-    *page += "| --- | --- | --- | --- | --- | --- |\n";
-    page.extend(table.keys.iter().map(row));
+/// The keys of the table at `path`, and then those of each table inside it.
+fn section(heading: &str, path: &str, kind: &Kind) -> String {
+    let Some(table) = table_in(kind) else { return String::new() };
+    let (mut rows, mut inner_sections) = (String::new(), String::new());
     for key in &table.keys {
-        let path = if path.is_empty() { key.name.into() } else { format!("{path}.{}", key.name) };
-        section(page, &format!("`{path}`"), &path, &key.kind);
+        let each = if matches!(key.kind, Kind::Named(_)) { ".NAME" } else { "" };
+        let path = format!("{path}.{}{each}", key.name);
+        let path = path.trim_start_matches('.');
+        let header = if matches!(key.kind, Kind::List(_)) {
+            format!("`[[{path}]]`")
+        } else {
+            format!("`[{path}]`")
+        };
+        let link = format!("[{header}](#{})", path.replace('.', "").to_lowercase());
+        rows += &row(key, &if table_in(&key.kind).is_some() { link } else { type_name(&key.kind) });
+        inner_sections += &section(&format!("### {header}"), path, &key.kind);
+    }
+    format!("\n{heading}\n\n{}\n\n{COLUMNS}{rows}{inner_sections}", table.doc)
+}
+
+/// The table that `kind` is, or is a collection of.
+fn table_in(kind: &Kind) -> Option<&Table> {
+    match kind {
+        Kind::Table(table) => Some(table),
+        Kind::Named(inner) | Kind::List(inner) => table_in(inner),
+        Kind::Plain(_) | Kind::Choice(_) => None,
     }
 }
 
-fn row(key: &KeyInfo) -> String {
-    let name =
-        if key.essential { format!("**`{}`**", key.name) } else { format!("`{}`", key.name) };
-    let default = match &key.default {
-        Some(Value::Table(_)) if matches!(key.kind, Kind::Table(_) | Kind::Named(_)) => {
-            String::new()
-        }
-        Some(Value::List(items)) if matches!(items.first(), Some(Value::Table(_))) => {
+fn row(key: &KeyInfo, type_name: &str) -> String {
+    let bold = if key.essential { "**" } else { "" };
+    let default = match (&key.default, &key.kind) {
+        (Some(value), Kind::Plain(_) | Kind::Choice(_)) if !key.essential => format!("`{value}`"),
+        (Some(Value::List(items)), _) if !key.essential && !items.is_empty() => {
             format!("a list of {}", items.len())
         }
-        Some(value) if !key.essential => format!("`{value}`"),
         _ => String::new(),
     };
-    let [low, high] = [key.limits.start(), key.limits.end()].map(|limit| Value::Number(*limit));
-    let range = if key.limits == ANY { String::new() } else { format!("{low} to {high}") };
-    format!(
-        "| {name} | {} | {default} | {} | {range} | {} |\n",
-        type_name(&key.kind),
-        key.unit,
-        key.doc.replace('|', "\\|")
-    )
+    let range = match [key.limits.start(), key.limits.end()].map(|&limit| short(limit)) {
+        _ if key.limits == ANY => String::new(),
+        [low, high] if low == high => low,
+        [low, high] => format!("{low} to {high}"),
+    };
+    let (name, unit, meaning) = (key.name, key.unit, key.doc.replace('|', "\\|"));
+    format!("| {bold}`{name}`{bold} | {type_name} | {default} | {unit} | {range} | {meaning} |\n")
+}
+
+/// 1e6 rather than 1000000, whose zeros would have to be counted.
+fn short(number: f64) -> String {
+    let (plain, scientific) = (number.to_string(), format!("{number:e}"));
+    if plain.len() > scientific.len() + 2 { scientific } else { plain }
 }
 
 fn type_name(kind: &Kind) -> String {
     match kind {
         Kind::Plain(name) => (*name).into(),
-        Kind::Choice(words) => format!("`\"{}\"`", words.join("\"`, `\"")),
+        Kind::Choice(words) => format!("`\"{}\"`", words.join("\"` or `\"")),
         Kind::List(inner) => format!("list, each a {}", type_name(inner)),
         Kind::Named(inner) => format!("a {} under each name", type_name(inner)),
         Kind::Table(_) => "table".into(),

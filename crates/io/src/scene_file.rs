@@ -45,10 +45,8 @@ impl SceneFile {
             sets.iter().map(|text| Override::parse(text)).collect::<Result<Vec<_>, _>>()?;
         overrides.iter().try_for_each(|set| set.apply(&mut value))?;
 
-        let (mut file, disk) = (
-            Self { scene: Scene::default(), inputs: Vec::new(), document, overrides },
-            Disk::new(folder),
-        );
+        let disk = Disk::new(folder);
+        let mut file = Self { scene: Scene::default(), inputs: Vec::new(), document, overrides };
         file.scene = disk.read_file(&value).map_err(|fault| file.blame(fault))?;
         file.inputs = disk.read.take();
         Ok(file)

@@ -6,66 +6,62 @@ use wildwind_core::tree::{Point, Skeleton};
 
 const COLUMNS: [&str; 5] = ["parent", "x", "y", "z", "radius"];
 
+/// Spreadsheets save with whichever of these their locale likes.
+const DELIMITERS: [u8; 3] = *b",;\t";
+
+/// What the row of titles says about the rows under it.
+struct Header {
+    /// Where each of [`COLUMNS`] is.
+    places: [usize; 5],
+    width: usize,
+}
+
 /// Reads a skeleton. A fault comes with its line.
 pub(crate) fn parse(text: &str) -> Result<Skeleton, (usize, String)> {
-    // Spreadsheets save with whichever of these their locale likes.
-    let mut tables = [b',', b';', b'\t'].into_iter().map(|delimiter| rows(text, delimiter));
-    let header = |mut rows: Rows<'_>| Some((columns(&rows.next()?.1)?, rows.collect::<Vec<_>>()));
-    let Some((columns, rows)) = tables.find_map(header) else {
-        let line = rows(text, b',').next().map_or(1, |(line, _)| line);
-        return Err((
-            line,
-            format!("the first row must name the columns {}, once each", COLUMNS.join(", ")),
-        ));
-    };
-    let points = rows
-        .iter()
-        .enumerate()
-        .map(|(index, (line, row))| point(index, row, columns).map_err(|fault| (*line, fault)));
-    let skeleton = Skeleton::new(points.collect::<Result<_, _>>()?);
-    skeleton.map_err(|(index, message)| (rows.get(index).map_or(1, |(line, _)| *line), message))
+    let table = DELIMITERS.into_iter().find_map(|delimiter| {
+        let mut rows = rows(text, delimiter);
+        Some((rows.find_map(|(_, row)| header(&row))?, rows))
+    });
+    let (header, rows) = table.ok_or_else(|| {
+        (1, format!("expected a row that names the columns {}, once each", COLUMNS.join(", ")))
+    })?;
+    let (mut lines, mut points) = (Vec::new(), Vec::new());
+    for (line, row) in rows.filter(|(_, row)| !row[0].starts_with('#')) {
+        points.push(point(points.len(), &row, &header).map_err(|fault| (line, fault))?);
+        lines.push(line);
+    }
+    Skeleton::new(points).map_err(|(index, fault)| (lines.get(index).copied().unwrap_or(1), fault))
 }
-
-type Rows<'a> = Box<dyn Iterator<Item = (usize, StringRecord)> + 'a>;
 
 /// The rows that are not blank, each with its line.
-fn rows(text: &str, delimiter: u8) -> Rows<'_> {
+fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = (usize, StringRecord)> {
     let mut reader = ReaderBuilder::new();
-    reader
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .trim(Trim::All)
-        .comment(Some(b'#'));
+    reader.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
     // Valid text read from memory, with any number of fields, cannot fail.
     let records = reader.from_reader(text.as_bytes()).into_records().map_while(Result::ok);
-    let with_line = |row: StringRecord| {
+    records.filter(|row| row.iter().any(|field| !field.is_empty())).filter_map(|row| {
         // A row's position is the end of the row before, ahead of any line ends and blank lines.
-        let (line, byte) = row
-            .position()
-            .map_or((1, 0), |position| (position.line() as usize, position.byte() as usize));
-        let skipped = text.bytes().skip(byte).take_while(|byte| b"\r\n".contains(byte));
-        (line + skipped.filter(|&byte| byte == b'\n').count(), row)
-    };
-    Box::new(records.filter(|row| row.iter().any(|field| !field.is_empty())).map(with_line))
+        let position = row.position()?;
+        let skipped = text.as_bytes()[position.byte() as usize..]
+            .iter()
+            .take_while(|byte| b"\r\n".contains(byte));
+        Some((position.line() as usize + skipped.filter(|&&byte| byte == b'\n').count(), row))
+    })
 }
 
-/// Where each of [`COLUMNS`] is, and how many columns there are.
-fn columns(header: &StringRecord) -> Option<([usize; 5], usize)> {
+fn header(row: &StringRecord) -> Option<Header> {
+    // NumPy's `savetxt` writes the titles as a comment.
+    let titles = || row.iter().map(|title| title.trim_start_matches(['#', ' ']));
     let mut places = [0; 5];
     for (place, name) in places.iter_mut().zip(COLUMNS) {
-        let mut found =
-            header.iter().enumerate().filter(|(_, title)| title.eq_ignore_ascii_case(name));
+        let mut found = titles().enumerate().filter(|(_, title)| title.eq_ignore_ascii_case(name));
         *place = found.next().filter(|_| found.next().is_none())?.0;
     }
-    Some((places, header.len()))
+    Some(Header { places, width: row.len() })
 }
 
-fn point(
-    index: usize,
-    row: &StringRecord,
-    (places, width): ([usize; 5], usize),
-) -> Result<Point, String> {
+fn point(index: usize, row: &StringRecord, header: &Header) -> Result<Point, String> {
+    let Header { places, width } = *header;
     if row.iter().skip(width).any(|field| !field.is_empty()) {
         return Err(format!("the row has {} values, but there are {width} columns", row.len()));
     }

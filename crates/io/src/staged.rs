@@ -1,7 +1,7 @@
 //! Outputs that appear whole or not at all.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, NamedTempFile, TempPath};
@@ -18,23 +18,29 @@ pub struct Finished {
     destination: PathBuf,
 }
 
+/// `path` from the root, with links followed if it exists, so that two names for a file are equal.
+pub fn real_path(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
+}
+
 impl Staged {
     /// Starts a file for `destination`, making its folder if need be.
     pub fn new(destination: &Path) -> io::Result<Self> {
         // A link stays a link, and the file that it names is what is replaced.
-        let destination =
-            fs::canonicalize(destination).or_else(|_| std::path::absolute(destination))?;
+        let destination = real_path(destination)?;
         let former = fs::metadata(&destination).ok();
-        if former
-            .as_ref()
-            .is_some_and(|former| !former.is_file() || former.permissions().readonly())
-        {
-            return Err(io::Error::other(
-                "something is there already that is not a file, or is read-only",
-            ));
-        }
+        match &former {
+            Some(former) if former.is_dir() => Err(io::Error::other("it is a folder")),
+            Some(former) if !former.is_file() => Err(io::Error::other("it is not a plain file")),
+            Some(former) if former.permissions().readonly() => {
+                Err(io::Error::other("it is read-only"))
+            }
+            _ => Ok(()),
+        }?;
         let folder = destination.parent().unwrap_or(&destination);
-        fs::create_dir_all(folder)?;
+        fs::create_dir_all(folder).map_err(|error| {
+            io::Error::other(format!("cannot make the folder {}: {error}", folder.display()))
+        })?;
         // `tempfile` alone would make a file that only its owner can read.
         let file = Builder::new()
             .prefix(".wildwind-")
@@ -52,6 +58,12 @@ impl Staged {
     /// The folder that it is in.
     pub fn folder(&self) -> &Path {
         self.destination.parent().unwrap_or(&self.destination)
+    }
+
+    /// Writes all that the file is to hold, and closes it.
+    pub fn fill(mut self, bytes: &[u8]) -> io::Result<Finished> {
+        self.file.write_all(bytes)?;
+        self.finish()
     }
 
     /// Closes the file, once everything is written.

@@ -1,0 +1,106 @@
+//! Simulates a run and draws its frames, with a progress bar.
+
+use std::ops::Range;
+use std::sync::mpsc::SyncSender;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use wildwind_core::{Playback, Scene, World};
+use wildwind_render::Renderer;
+
+use crate::compute::carry_on;
+use crate::failure::Failure;
+use crate::outputs::{Output, Shot, Want};
+
+/// What to take from a run.
+pub struct Film<'a> {
+    scene: &'a Scene,
+    frames: Range<u64>,
+    /// The things to keep; all of them if it is empty.
+    only: &'a [String],
+    /// What the outputs want of each frame before the last.
+    want_before: Option<Want>,
+    want_last: Option<Want>,
+}
+
+impl<'a> Film<'a> {
+    pub fn new(
+        scene: &'a Scene,
+        frames: Range<u64>,
+        only: &'a [String],
+        outputs: &[Output],
+    ) -> Self {
+        let want = |number| outputs.iter().filter_map(|output| output.wants(number)).max();
+        Self {
+            scene,
+            only,
+            want_before: want(frames.start),
+            want_last: want(frames.end - 1),
+            frames,
+        }
+    }
+
+    /// The frames that some output wants.
+    fn wanted(&self) -> impl Iterator<Item = (u64, Want)> {
+        let (first, last) = (self.frames.start, self.frames.end - 1);
+        let before = self
+            .want_before
+            .into_iter()
+            .flat_map(move |want| (first..last).map(move |n| (n, want)));
+        before.chain(self.want_last.map(|want| (last, want)))
+    }
+
+    /// The time to simulate to. A whole run covers its duration, so its hash does not depend on `fps`.
+    fn end(&self) -> f64 {
+        match self.frames.end == self.scene.frames() {
+            true => self.scene.duration,
+            false => (self.frames.end - 1) as f64 / self.scene.fps,
+        }
+    }
+
+    /// Sends each frame that is wanted, and tells `stepped` how long each step takes.
+    /// Gives the hash of the final state.
+    pub fn shoot(
+        &self,
+        world: World,
+        shots: SyncSender<Shot>,
+        mut stepped: impl FnMut(Duration),
+    ) -> Result<u64, Failure> {
+        let Scene { size, sky, ground, fps, .. } = self.scene;
+        let draws = self.want_last == Some(Want::Picture);
+        let mut renderer = draws.then(|| Renderer::new(*size, sky, ground)).transpose()?;
+        let mut playback = Playback::new(world);
+        let progress = progress_bar(playback.steps_at(self.end()) - playback.world().steps());
+        let mut step = |world: &mut World| {
+            let began = Instant::now();
+            world.step();
+            stepped(began.elapsed());
+            progress.inc(1);
+            carry_on()
+        };
+        for (number, want) in self.wanted() {
+            let mut frame = playback.frame(number as f64 / fps, &mut step)?;
+            frame.things.retain(|thing| self.only.is_empty() || self.only.contains(&thing.name));
+            if number == self.frames.start {
+                // The steps so far drew nothing, so their pace says little about the rest.
+                progress.reset_eta();
+            }
+            progress.set_message(format!(" frame {number},"));
+            let renderer = renderer.as_mut().filter(|_| want == Want::Picture);
+            let picture = renderer.map(|renderer| renderer.draw(&frame)).transpose()?;
+            carry_on()?;
+            // The writer hangs up only when it fails, and its error is the one reported.
+            let sent = shots.send(Shot { number, frame, picture });
+            sent.map_err(|_| Failure::Other("the outputs were closed".into()))?;
+        }
+        playback.advance(self.end(), step)?;
+        Ok(playback.world().hash())
+    }
+}
+
+fn progress_bar(steps: i64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%{msg} {eta} left");
+    ProgressBar::new(steps.unsigned_abs())
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_finish(ProgressFinish::AndClear)
+}

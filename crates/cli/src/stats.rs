@@ -1,0 +1,45 @@
+//! `--stats`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use wildwind_core::Simd;
+use wildwind_io::{Finished, Staged};
+
+use crate::console::{STANDARD_OUTPUT, print};
+use crate::failure::{Failure, Writing};
+
+pub struct Stats {
+    /// Standard output has none.
+    file: Option<(PathBuf, Staged)>,
+    simd: Simd,
+}
+
+impl Stats {
+    /// Opens the file ahead of the work, so that a bad path is found at once.
+    pub fn open(path: &Path, simd: Simd) -> Result<Self, Failure> {
+        if path == Path::new(STANDARD_OUTPUT) {
+            return Ok(Self { file: None, simd });
+        }
+        Ok(Self { file: Some((path.into(), Staged::new(path).writing(path)?)), simd })
+    }
+
+    /// Writes the object `figures`, with the keys that every command has.
+    /// Gives the file, if there is one, to be put in place with the other outputs.
+    pub fn finish(self, mut figures: Value) -> Result<Option<Finished>, Failure> {
+        figures["threads"] = json!(rayon::current_num_threads());
+        figures["simd"] = json!(self.simd.name());
+        figures["device"] = json!("cpu");
+        let line = format!("{figures}\n");
+        match self.file {
+            Some((path, staged)) => staged.fill(line.as_bytes()).map(Some).writing(&path),
+            None => print(&line).map(|()| None),
+        }
+    }
+}
+
+pub fn median_ms(mut times: Vec<Duration>) -> f64 {
+    times.sort_unstable();
+    times.get(times.len() / 2).map_or(0.0, |time| time.as_nanos() as f64 / 1e6)
+}

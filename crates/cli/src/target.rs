@@ -1,0 +1,57 @@
+//! The files that a user asks for.
+
+use std::path::PathBuf;
+
+use wildwind_io::{extension, real_path};
+
+use crate::failure::{Failure, Writing};
+
+/// An output, and the format that its extension picks.
+#[derive(Clone)]
+pub struct Target {
+    pub path: PathBuf,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Mp4,
+    Gif,
+    Png,
+    Npz,
+}
+
+impl Target {
+    pub fn new(path: PathBuf) -> Result<Self, &'static str> {
+        let kind = match extension(&path).as_str() {
+            "mp4" => Kind::Mp4,
+            "gif" => Kind::Gif,
+            "png" => Kind::Png,
+            "npz" => Kind::Npz,
+            _ => return Err("it must end in .mp4, .gif, .png or .npz"),
+        };
+        Ok(Self { path, kind })
+    }
+}
+
+/// Refuses an output that would replace an input or another output.
+pub fn check_distinct<'a>(
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+    inputs: &[PathBuf],
+) -> Result<(), Failure> {
+    let inputs: Vec<PathBuf> = inputs.iter().flat_map(|input| real_path(input)).collect();
+    let mut earlier = Vec::new();
+    for path in outputs {
+        let real = real_path(path).writing(path)?;
+        let fault = if inputs.contains(&real) {
+            "is one of the inputs, so it cannot be an output"
+        } else if earlier.contains(&real) {
+            "is named as an output twice"
+        } else {
+            earlier.push(real);
+            continue;
+        };
+        return Err(Failure::input(format!("{} {fault}", path.display())));
+    }
+    Ok(())
+}
