@@ -1,0 +1,21 @@
+"""What is timed. An area is a module with the two functions of `Area`, listed in `AREAS`."""
+
+from argparse import Namespace, _ArgumentGroup
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Protocol
+
+from areas import flocks, trees
+from programs import Wildwind
+from race import Case
+
+
+class Area(Protocol):
+    def add_options(self, group: _ArgumentGroup) -> None:
+        """Declares the area's options."""
+
+    def cases(self, options: Namespace, wildwind: Wildwind, scratch: Path) -> Iterator[Case]:
+        """Writes the inputs that both sides read into `scratch`, and gives the cases."""
+
+
+AREAS: dict[str, Area] = {"flocks": flocks, "trees": trees}
