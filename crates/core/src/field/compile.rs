@@ -53,7 +53,6 @@ pub(super) struct Builder<'a> {
 impl Scope<'_> {
     /// Flattens a field of either type.
     pub fn sampler(self, field: &Field) -> Result<Sampler, Problem> {
-        field.check(&ANY)?;
         let mut builder = Builder {
             scope: self,
             operations: Vec::new(),
@@ -116,6 +115,7 @@ impl Builder<'_> {
                 "fields are made of other fields more than {MAX_DEPTH} deep"
             )));
         }
+        field.check(&ANY)?;
         self.depth += 1;
         let term = match &*field.0 {
             Node::Source(source) => source.compile(self, point)?,

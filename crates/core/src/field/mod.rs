@@ -154,8 +154,8 @@ impl Param for Field {
         match &*self.0 {
             Node::Source(source) => source.check_keys(),
             Node::Number(number) => number.check(limits),
-            Node::Text(_) => Ok(()),
-            Node::Binary(_, left, right) => left.check(limits).and_then(|()| right.check(limits)),
+            // Operands are checked as they are flattened, which visits a shared one only once.
+            Node::Text(_) | Node::Binary(..) => Ok(()),
         }
     }
 }

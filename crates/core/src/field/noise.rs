@@ -16,7 +16,7 @@ const CELLS_PER_SIZE: f64 = 0.6;
 /// The weight of a bump's swirl against its jet, which gives each about half of the energy.
 const SWIRL: f32 = 0.3;
 /// Makes the root mean square of the noise's length 1.
-const NORMALIZE: f32 = 25.0;
+const NORMALIZE: f32 = 19.45;
 
 lane_struct! {
     /// One layer of noise, placed in space and time.

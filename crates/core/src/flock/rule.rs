@@ -69,7 +69,7 @@ impl Rule<f32> {
                 Edge::Reflect => hard = corners(0.0),
                 Edge::Soft => {
                     (soft, spring) =
-                        (corners(margin), (def.max_speed / margin) * (def.max_speed / margin))
+                        (corners(margin), 2.0 * (def.max_speed / margin) * (def.max_speed / margin))
                 }
             }
         }

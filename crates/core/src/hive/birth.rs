@@ -7,6 +7,7 @@ use glam::Vec3;
 use super::HiveDef;
 use super::flight::{Bee, Chaser, KNOTS_A_LAP, TANGENT};
 use crate::Random;
+use crate::curve::hermite;
 
 /// The share of the range that paths may use. The rest absorbs rounding.
 const USABLE: f32 = 0.99;
@@ -19,8 +20,9 @@ const FLATTEST: f32 = 0.6;
 pub(super) fn bee(def: &HiveDef, height: f32, random: Random) -> Bee<f32> {
     let chance = |name: &str| random.named(name);
     let hive = def.radius();
-    // The farthest that a Bezier point can be, over the longer axis.
-    let hull = (1.0 + TANGENT * TANGENT / 9.0).sqrt() + def.wander;
+    // The farthest that a Bezier point can be, over the longer axis: on the ellipse, or on the way to it.
+    let hull =
+        (libm::hypotf(1.0, TANGENT / 3.0) + def.wander).max(libm::hypotf(1.0, 2.0 * TANGENT / 3.0));
     let longer = chance("size").between(INNERMOST * hive, USABLE * def.range / hull);
     let shorter = (longer * chance("shape").between(FLATTEST, 1.0)).max(INNERMOST * hive);
     let mean_radius = (longer + shorter) / 2.0;
@@ -43,16 +45,20 @@ pub(super) fn bee(def: &HiveDef, height: f32, random: Random) -> Bee<f32> {
         FRAC_PI_2 - twist + chance("phase").around(0.0, FRAC_PI_3),
     );
 
-    // The next cubic's handle reaches a third of the drop past its end, and the drop leans.
-    let deepest = (((USABLE * def.range).min(headroom) - hive) / 1.45).max(hive);
+    // The next cubic's handle reaches two thirds of the drop past its end, and the drop leans.
+    let deepest = (((USABLE * def.range).min(headroom) - hive) / 1.75).max(hive);
     let depth = (mean_radius * chance("drop").between(0.4, 0.6)).max(1.5 * hive).min(deepest);
-    let lean = chance("fan").in_cube() * 0.2;
+    let drop = (chance("fan").in_cube() * 0.2).with_y(-1.0) * depth;
+    // One cubic, two knots long, takes the bee from the drop to the ellipse without a sharp turn.
+    let [point, tangent] =
+        hermite([drop - Vec3::Y * hive, 2.0 * drop], [axes[0], 2.0 * TANGENT * axes[1]], 0.5);
     Bee {
         seeds: [chance("first").seed(), chance("second").seed()],
         delay: chance("delay").between(0.0, def.release_time),
         first_speed_scale: chance("speed").around(def.speed_scale, def.speed_scale_spread),
         rate: def.pace * KNOTS_A_LAP / (TAU * mean_radius),
-        drop: (lean.with_y(-1.0) * depth).into(),
+        drop: drop.into(),
+        join: [point.into(), (tangent / 2.0).into()],
         axes: axes.map(Into::into),
         wander: def.wander * shorter / 3f32.sqrt(),
     }

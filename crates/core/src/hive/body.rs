@@ -8,7 +8,7 @@ use crate::world::GRAVITY;
 
 /// How hard an actor pushes a hanging hive for each metre that they overlap, per second squared.
 /// A spring and not an impulse, so that the bees that move with the hive feel no jolt.
-const PUSH: f32 = 90.0;
+const PUSH: f32 = 220.0;
 /// How quickly its swing dies, per second.
 const DRAG: f32 = 1.5;
 

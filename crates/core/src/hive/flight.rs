@@ -8,8 +8,8 @@ use crate::lanes::{Bits, Real, V3, lane_struct, lerp, record, signed_unit};
 
 /// Knots to a lap of the ellipse. Knot 0 is the first on it.
 pub(super) const KNOTS_A_LAP: f32 = 8.0;
-/// The knot at the hive's entrance. Up to knot -1 the bee drops, gathering speed evenly.
-pub(super) const FIRST_KNOT: f32 = -3.0;
+/// The knot at the hive's entrance. Up to knot -2 the bee drops, gathering speed evenly.
+pub(super) const FIRST_KNOT: f32 = -4.0;
 /// A knot's tangent over the radius, `4 tan(pi / 16)`, with which the cubics hug a circle.
 pub(super) const TANGENT: f32 = 0.795_649_5;
 /// Knots past the first lap repeat after this many, so that an `f32` always counts them exactly.
@@ -27,6 +27,8 @@ lane_struct! {
         rate: F,
         /// From the entrance to the end of the drop.
         drop: V3<F>,
+        /// The point and tangent of knot -1, half way from the drop to the ellipse.
+        join: [V3<F>; 2],
         /// From the hive to knot 0, and to a quarter of a lap later.
         axes: [V3<F>; 2],
         /// The most that a knot strays along each axis.
@@ -110,10 +112,12 @@ impl<F: Real> Bee<F> {
 
         let dropped = (knot - FIRST_KNOT) * 0.5;
         let entrance = V3::new(knot.zero(), -swarm.hive_radius, knot.zero());
-        let dropping = knot.below(-0.5);
+        let (dropping, leaving) = (knot.below(-1.5), knot.below(-0.5));
+        let point = V3::select(dropping, entrance + self.drop * (dropped * dropped), self.join[0]);
+        let tangent = V3::select(dropping, self.drop * dropped, self.join[1]);
         [
-            V3::select(dropping, entrance + self.drop * (dropped * dropped), on_ellipse),
-            V3::select(dropping, self.drop * dropped, (second * cos - first * sin).scaled(TANGENT)),
+            V3::select(leaving, point, on_ellipse),
+            V3::select(leaving, tangent, (second * cos - first * sin).scaled(TANGENT)),
         ]
     }
 
@@ -142,7 +146,7 @@ impl<F: Real> Bee<F> {
         (hunt, chaser): &(Hunt<F>, Chaser<F>),
         (flight, before): &(Flight<F>, Pursuit<F>),
     ) -> (Flight<F>, Pursuit<F>) {
-        let keen = flight.knot.above(-1.5) & hunt.elapsed.less(chaser.patience);
+        let keen = flight.knot.above(-2.5) & hunt.elapsed.less(chaser.patience);
         let blend = swarm.dt / (swarm.dt + chaser.lag);
         let top_step = hunt.pace * self.speed_scale(swarm) * swarm.dt;
         let lead = before.center[0]

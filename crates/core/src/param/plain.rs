@@ -32,6 +32,10 @@ impl Param for f64 {
     }
 }
 
+fn too_large(value: &Value) -> Problem {
+    Problem::new(format!("{value} is out of range: it is far too large"))
+}
+
 /// The decimal that `number` was written as, so that 0.1 is not taken for 0.100000001.
 fn as_written(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(f64::NAN)
@@ -43,7 +47,11 @@ impl Param for f32 {
     }
 
     fn read(value: &Value, files: &dyn Files) -> Result<Self, Problem> {
-        f64::read(value, files).map(|number| number as f32)
+        let number = f64::read(value, files)?;
+        match number.is_finite() && (number as f32).is_infinite() {
+            true => Err(too_large(value)),
+            false => Ok(number as f32),
+        }
     }
 
     fn write(&self) -> Option<Value> {
@@ -63,9 +71,7 @@ impl Param for u32 {
     fn read(value: &Value, _: &dyn Files) -> Result<Self, Problem> {
         match *value {
             Value::Number(number) if f64::from(number as u32) == number => Ok(number as u32),
-            Value::Number(number) if number > f64::from(u32::MAX) => {
-                Err(Problem::new(format!("{value} is out of range: it is far too large")))
-            }
+            Value::Number(number) if number > f64::from(u32::MAX) => Err(too_large(value)),
             _ => Err(value.mismatch("a whole number, zero or more")),
         }
     }

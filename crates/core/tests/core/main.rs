@@ -1,6 +1,16 @@
-//! The core's tests, in one binary.
+//! Tests of the core, through its public interface.
 
 mod actor;
+mod allocation;
+mod bees;
 mod bodies;
+mod chase;
+mod curves;
+mod fields;
+mod flocks;
 mod growth;
 mod meshes;
+mod shaders;
+mod support;
+mod sway;
+mod world;

@@ -165,6 +165,14 @@ impl<F: Real> Rotation<F> {
         Self { vector: bend * (scale * 0.5), scalar: (squared.one() - squared) * scale }
     }
 
+    /// The way that `bend` changes under `spin`, in the bent axes: `spin` turned by half the bend.
+    #[inline(always)]
+    pub fn bend_rate(bend: V3<F>, spin: V3<F>) -> V3<F> {
+        let across = bend.cross(spin);
+        spin + (across + bend.cross(across).scaled(0.25))
+            * (bend.x.constant(8.0) / (bend.dot(bend) + 16.0))
+    }
+
     #[inline(always)]
     pub fn inverse(self) -> Self {
         Self { scalar: -self.scalar, ..self }

@@ -75,6 +75,10 @@ impl Sway {
         let (layout, points) = (Layout::new(skeleton)?, skeleton.points());
         let odds = def.rigidity / (1.0 - def.rigidity).max(1e-4);
         let modulus = f64::from(def.wood.modulus * (odds * odds).max(LIMPEST));
+        // Limp wood would coil and whip like a heavy chain. To stream like a ribbon, it grows lighter and
+        // feels the air along its length too.
+        let slack = (1.0 - 2.0 * def.rigidity).max(0.0);
+        let limpness = slack * slack * slack * slack;
         let span =
             |point: usize| points[point].position - points[points[point].parent as usize].position;
         // Each joint stands for half of its own segment and half of its parent. The ground is rigid.
@@ -90,8 +94,9 @@ impl Sway {
         let mut rods = Table::new(layout.slots);
         for ((index, point), &slot) in (1..).zip(&points[1..]).zip(&layout.slot_of_segment) {
             let (length, radius) = (span(index).length(), point.radius);
-            let mass =
-                def.wood.density * PI * radius * radius * length + LEAF_MASS * point.leaf_area;
+            let mass = (def.wood.density * PI * radius * radius * length
+                + LEAF_MASS * point.leaf_area)
+                * (1.0 - 0.97 * limpness);
             let rod = Rod {
                 span: span(index).into(),
                 middle: (def.at + point.position - span(index) / 2.0).into(),
@@ -102,7 +107,8 @@ impl Sway {
                 stiffness: (1.0 / (half_compliance(index) + half_compliance(point.parent as usize)))
                     .min(1e24) as f32,
                 wood_drag: AIR_DENSITY * radius * length,
-                leaf_drag: 0.5 * AIR_DENSITY * LEAF_DRAG_COEFFICIENT * point.leaf_area,
+                leaf_drag: AIR_DENSITY
+                    * (0.5 * LEAF_DRAG_COEFFICIENT * point.leaf_area + limpness * radius * length),
             };
             rods.set(slot as usize, &rod);
         }

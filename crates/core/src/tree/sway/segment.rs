@@ -196,8 +196,8 @@ impl<F: Real> Rod<F> {
         let turn = response.free
             - response.by_spin.full().apply(parent.spin)
             - response.by_velocity.apply(parent.velocity);
-        let bend =
-            motion.bend.moved_to(motion.bend.guess + end.rotation.inverse().apply(turn) * step.dt);
+        let rate = Rotation::bend_rate(motion.bend.now, end.rotation.inverse().apply(turn));
+        let bend = motion.bend.moved_to(motion.bend.guess + rate * step.dt);
         let spin = Tracked { now: end.spin, guess: motion.spin_guess }.moved_to(parent.spin + turn);
         let swing = spin.now.cross(motion.span);
         let rotation = parent.rotation * Rotation::from_bend(bend.now);
