@@ -1,0 +1,12 @@
+//! Tests that run the `wildwind` program as a user would.
+
+mod arrays;
+mod bad_input;
+mod commands;
+mod failed_runs;
+mod frames;
+mod npz;
+mod peers;
+mod pictures;
+mod same_bits;
+mod studio;
