@@ -94,6 +94,11 @@ impl<T: Keyable> Curve<T> {
         &self.keys
     }
 
+    /// How it gets from one key to the next.
+    pub fn blend(&self) -> Blend {
+        self.blend
+    }
+
     /// The value at `time`, in seconds.
     pub fn at(&self, time: f64) -> T {
         let next = self.keys.partition_point(|(key_time, _)| *key_time <= time);

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use wildwind_core::field::Grid;
 use wildwind_core::param::{ANY, Array, Files, Param, Value};
 use wildwind_core::tree::{Skeleton, Species};
 use wildwind_core::{FORMAT_VERSION, Problem};
@@ -97,6 +98,19 @@ impl Disk {
 impl Files for Disk {
     fn array(&self, name: &str) -> Result<Array, Problem> {
         npy::read(&self.path(name))
+    }
+
+    fn grid(&self, name: &str) -> Result<Grid, Problem> {
+        let array = self.array(name)?;
+        let [nz, ny, nx, 3] = array.shape[..] else {
+            return Err(Problem::new(format!(
+                "expected an array of shape (nz, ny, nx, 3), found {:?}",
+                array.shape
+            )));
+        };
+        let mut grid = Grid::zeros([nx, ny, nz])?;
+        grid.values_mut().copy_from_slice(bytemuck::cast_slice(&array.values));
+        Ok(grid)
     }
 
     fn skeleton(&self, name: &str) -> Result<Skeleton, Problem> {

@@ -3,30 +3,21 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::expression::{Operator, Step, parse};
-use super::kernel::{Kernel, OPERANDS};
-use super::operators::{Difference, Dot, Number, Override, Scaled, Sum};
-use super::{Field, Node, Sampler};
+use glam::Vec3;
+
+use super::expression::{Step, parse};
+use super::kernel::{Kernel, Moment, OPERANDS};
+use super::lookup::Lookup;
+use super::operators::Number;
+use super::{Field, Grid, GridEdge, Node, Sampler, Scope};
 use crate::anchor::Locate;
-use crate::param::{ANY, Named, Param, Problem};
-use crate::{Anchor, Random, Simd};
+use crate::param::{ANY, Key, Param, Problem, Within};
+use crate::{Anchor, Random};
 
 /// The most operations that one field may come to.
 const MAX_OPERATIONS: usize = 10_000;
 /// The deepest that fields may be made of other fields.
 const MAX_DEPTH: usize = 200;
-
-/// What a field's names and random numbers come from.
-#[derive(Clone, Copy)]
-pub(crate) struct Scope<'a> {
-    pub fields: &'a Named<Field>,
-    pub scene: Random,
-    /// The name of the thing that takes the field.
-    pub user: &'a str,
-    pub simd: Simd,
-    /// What anchors must name, once every thing has been added.
-    pub things: Option<&'a dyn Locate>,
-}
 
 /// A value in a field being built. Number 0 is the point asked about, and `n` is operation `n - 1`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,7 +28,9 @@ pub(super) struct Term {
 
 pub(super) struct Operation {
     pub kernel: Arc<dyn Kernel>,
+    /// An operand that it does not take is its first again, or else the point asked about.
     pub operands: [usize; OPERANDS],
+    taken: usize,
 }
 
 pub(super) struct Builder<'a> {
@@ -47,61 +40,162 @@ pub(super) struct Builder<'a> {
     built: HashMap<(*const Node, Term), Term>,
     /// The names being built, outermost first.
     naming: Vec<&'a str>,
-    depth: usize,
+    /// The definitions being built, outermost first.
+    building: Vec<Field>,
 }
 
-impl Scope<'_> {
-    /// Flattens a field of either type.
-    pub fn sampler(self, field: &Field) -> Result<Sampler, Problem> {
-        let mut builder = Builder {
-            scope: self,
-            operations: Vec::new(),
-            built: HashMap::new(),
-            naming: Vec::new(),
-            depth: 0,
-        };
-        let result = builder.field(field, Term { number: 0, scalar: false })?;
-        Ok(Sampler::new(builder.operations, result, self.simd))
-    }
+/// Where a field that is baked looks for things.
+struct Nothing;
 
-    /// Checks every named field.
-    pub fn check_all(self) -> Result<(), Problem> {
-        self.fields.names().try_for_each(|name| self.sampler(&Field::expression(name)).map(drop))
-    }
-
-    /// Flattens a field, if there is one, that must be a velocity.
-    pub fn velocity(self, field: &Option<Field>) -> Result<Option<Sampler>, Problem> {
-        match field.as_ref().map(|field| self.sampler(field)).transpose()? {
-            Some(sampler) if sampler.is_scalar() => {
-                Err(Problem::new("expected a vector field, found a scalar one"))
-            }
-            sampler => Ok(sampler),
+impl Locate for Nothing {
+    fn find(&self, anchor: &Anchor) -> Result<Vec3, Problem> {
+        match anchor {
+            Anchor::Point(_) => Ok(Vec3::ZERO),
+            _ => Err(Problem::new("a field that is baked to a grid cannot follow a thing")
+                .with_help("bake it at the origin, and move the grid with a `placed` field")),
         }
     }
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    pub fn new(scope: Scope<'a>) -> Self {
+        Self {
+            scope,
+            operations: Vec::new(),
+            built: HashMap::new(),
+            naming: Vec::new(),
+            building: Vec::new(),
+        }
+    }
+
+    /// The sampler of what `build` makes of the point asked about.
+    pub fn finish(
+        mut self,
+        build: impl FnOnce(&mut Self, Term) -> Result<Term, Problem>,
+    ) -> Result<Sampler, Problem> {
+        let result = build(&mut self, Term { number: 0, scalar: false })?;
+        Ok(Sampler::new(self.operations, result, self.scope.simd))
+    }
+
+    /// `field` as it is at `time`, to sample while building.
+    pub fn frozen(&self, field: &Field, time: f64) -> Result<Sampler, Problem> {
+        let scope = Scope { things: Some(&Nothing), ..self.scope };
+        let inner = Builder {
+            naming: self.naming.clone(),
+            building: self.building.clone(),
+            ..Builder::new(scope)
+        };
+        let mut sampler = inner.finish(|builder, point| builder.field(field, point))?;
+        sampler.prepare(&Moment { time, things: &Nothing });
+        Ok(sampler)
+    }
+
     /// The random key of the field being built: that of the nearest name round it, or else of its user.
     pub fn random(&self) -> Random {
         self.scope.scene.named("fields").named(self.naming.last().unwrap_or(&self.scope.user))
     }
 
     /// Checks that the anchor under `key` names something.
-    pub fn check_anchor(&self, key: &str, anchor: &Anchor) -> Result<(), Problem> {
-        self.scope.things.map_or(Ok(()), |things| Anchor::check_all([(key, Some(anchor))], things))
+    pub fn check_anchor(&self, key: impl Into<Key>, anchor: &Anchor) -> Result<(), Problem> {
+        self.scope.things.map_or(Ok(()), |things| things.find(anchor).map(drop).within(key))
+    }
+
+    fn push(&mut self, kernel: Arc<dyn Kernel>, operands: &[usize], scalar: bool) -> Term {
+        let all = std::array::from_fn(|place| {
+            operands.get(place).or(operands.first()).copied().unwrap_or(0)
+        });
+        self.operations.push(Operation { kernel, operands: all, taken: operands.len() });
+        Term { number: self.operations.len(), scalar }
     }
 
     /// Adds an operation that gives a vector.
     pub fn vector(&mut self, kernel: impl Kernel + 'static, operands: &[Term]) -> Term {
-        let operands =
-            std::array::from_fn(|place| operands.get(place).map_or(0, |term| term.number));
-        self.operations.push(Operation { kernel: Arc::new(kernel), operands });
-        Term { number: self.operations.len(), scalar: false }
+        self.push(
+            Arc::new(kernel),
+            &operands.iter().map(|term| term.number).collect::<Vec<_>>(),
+            false,
+        )
     }
 
     /// Adds an operation that gives a scalar.
     pub fn scalar(&mut self, kernel: impl Kernel + 'static, operands: &[Term]) -> Term {
         Term { scalar: true, ..self.vector(kernel, operands) }
+    }
+
+    /// Adds a look-up at `point` in the grid of the definition being built. `make` runs once for a world.
+    pub fn grid(
+        &mut self,
+        edge: GridEdge,
+        point: Term,
+        make: impl FnOnce(&Self) -> Result<Grid, Problem>,
+    ) -> Result<Term, Problem> {
+        let definition = self.building.last().cloned().unwrap_or_default();
+        let lookup = self
+            .scope
+            .baked
+            .get_or_make(&definition, self.random(), || Ok(Lookup::new(&make(self)?, edge)))?;
+        let scalar = lookup.scalar;
+        Ok(self.push(lookup, &[point.number], scalar))
+    }
+
+    /// Adds the operations that give `value`, which was built at `point`, at `other` instead.
+    pub fn again(&mut self, value: Term, point: Term, other: Term) -> Result<Term, Problem> {
+        let operands_of = |operations: &[Operation], number: usize| {
+            let Operation { operands, taken, .. } = operations[number - 1];
+            operands[..taken].to_vec()
+        };
+        let mut needed = vec![false; value.number + 1];
+        needed[value.number] = true;
+        for number in (point.number + 1..=value.number).rev() {
+            if needed[number] {
+                operands_of(&self.operations, number)
+                    .into_iter()
+                    .for_each(|operand| needed[operand] = true);
+            }
+        }
+        let mut moved = HashMap::from([(point.number, other.number)]);
+        for number in (point.number + 1..=value.number).filter(|&number| needed[number]) {
+            let former = operands_of(&self.operations, number);
+            let operands: Vec<usize> =
+                former.iter().map(|operand| *moved.get(operand).unwrap_or(operand)).collect();
+            if operands != former {
+                moved.insert(
+                    number,
+                    self.push(self.operations[number - 1].kernel.clone(), &operands, false).number,
+                );
+            }
+        }
+        self.check_size()
+            .map(|()| Term { number: *moved.get(&value.number).unwrap_or(&value.number), ..value })
+    }
+
+    fn check_size(&self) -> Result<(), Problem> {
+        match self.operations.len() > MAX_OPERATIONS {
+            true => Err(Problem::new(format!(
+                "the field comes to more than {MAX_OPERATIONS} operations"
+            ))),
+            false => Ok(()),
+        }
+    }
+
+    /// Adds the operations that give `field`, which must be a vector, at `point`.
+    pub fn vector_field(&mut self, field: &Field, point: Term) -> Result<Term, Problem> {
+        let term = self.field(field, point)?;
+        if term.scalar {
+            Err(Problem::new("expected a vector field, found a scalar one"))
+        } else {
+            Ok(term)
+        }
+    }
+
+    /// Adds the operations that give `field`, which must be a scalar, at `point`.
+    pub fn scalar_field(&mut self, field: &Field, point: Term) -> Result<Term, Problem> {
+        let term = self.field(field, point)?;
+        if term.scalar {
+            Ok(term)
+        } else {
+            Err(Problem::new("expected a scalar field, found a vector one"))
+        }
     }
 
     /// Adds the operations that give `field` at `point`.
@@ -110,32 +204,30 @@ impl Builder<'_> {
         if let Some(&term) = self.built.get(&key) {
             return Ok(term);
         }
-        if self.depth == MAX_DEPTH {
+        if self.building.len() == MAX_DEPTH {
             return Err(Problem::new(format!(
                 "fields are made of other fields more than {MAX_DEPTH} deep"
             )));
         }
         field.check(&ANY)?;
-        self.depth += 1;
+        self.building.push(field.clone());
         let term = match &*field.0 {
             Node::Source(source) => source.compile(self, point)?,
             Node::Number(number) => self.scalar(Number(*number), &[]),
             // A name may hold spaces or dashes when it stands alone.
             Node::Text(text) if self.scope.fields.get(text).is_some() => self.named(text, point)?,
             Node::Text(text) => self.expression(text, point)?,
-            Node::Binary(operator, left, right) => {
-                let operands = [self.field(left, point)?, self.field(right, point)?];
-                self.binary(*operator, operands)?
+            Node::Call(function, operands) => {
+                let operands = operands
+                    .iter()
+                    .map(|operand| self.field(operand, point))
+                    .collect::<Result<Vec<_>, _>>()?;
+                function.apply(self, &operands, point)?
             }
         };
-        self.depth -= 1;
-        if self.operations.len() > MAX_OPERATIONS {
-            return Err(Problem::new(format!(
-                "the field comes to more than {MAX_OPERATIONS} operations"
-            )));
-        }
+        self.building.pop();
         self.built.insert(key, term);
-        Ok(term)
+        self.check_size().map(|()| term)
     }
 
     fn named(&mut self, name: &str, point: Term) -> Result<Term, Problem> {
@@ -169,9 +261,8 @@ impl Builder<'_> {
             let term = match step {
                 Step::Number(number) => Ok(self.scalar(Number(number), &[])),
                 Step::Name(name) => self.named(name, point),
-                Step::Binary(operator) => {
-                    let operands = stack.split_off(stack.len() - 2);
-                    self.binary(operator, [operands[0], operands[1]])
+                Step::Call(function, operands) => {
+                    function.apply(self, &stack.split_off(stack.len() - operands), point)
                 }
             };
             // A fault with a path lies in another field, and has its own place there.
@@ -180,28 +271,5 @@ impl Builder<'_> {
             })?);
         }
         Ok(stack[0])
-    }
-
-    fn binary(
-        &mut self,
-        operator: Operator,
-        operands @ [a, b]: [Term; 2],
-    ) -> Result<Term, Problem> {
-        let term = match (operator, a.scalar, b.scalar) {
-            (Operator::Multiply, false, false) => return Ok(self.scalar(Dot, &operands)),
-            (Operator::Multiply, _, true) => self.vector(Scaled, &operands),
-            (Operator::Multiply, true, false) => return Ok(self.vector(Scaled, &[b, a])),
-            (_, true, false) | (_, false, true) => {
-                let [left, right] =
-                    operands.map(|term| if term.scalar { "scalar" } else { "vector" });
-                let message =
-                    format!("this needs two vectors or two scalars, not a {left} and a {right}");
-                return Err(Problem::new(message).with_help("`*` scales a vector by a scalar"));
-            }
-            (Operator::Add, ..) => self.vector(Sum, &operands),
-            (Operator::Subtract, ..) => self.vector(Difference, &operands),
-            (Operator::Or, ..) => self.vector(Override, &operands),
-        };
-        Ok(Term { scalar: a.scalar, ..term })
     }
 }

@@ -2,29 +2,20 @@
 
 use std::ops::Range;
 
+use super::functions::Function;
 use crate::param::{ANY, Param, Problem};
 
 /// The deepest that brackets and signs may nest.
 const MAX_NESTING: usize = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Operator {
-    Or,
-    Add,
-    Subtract,
-    Multiply,
-}
-
-impl Operator {
-    /// The operator that `sign` stands for, and how tightly it binds.
-    fn of(sign: char) -> Option<(Self, u8)> {
-        match sign {
-            '|' => Some((Self::Or, 1)),
-            '+' => Some((Self::Add, 2)),
-            '-' => Some((Self::Subtract, 2)),
-            '*' => Some((Self::Multiply, 3)),
-            _ => None,
-        }
+/// The operator that `sign` stands for, and how tightly it binds.
+fn operator(sign: char) -> Option<(Function, u8)> {
+    match sign {
+        '|' => Some((Function::Or, 1)),
+        '+' => Some((Function::Add, 2)),
+        '-' => Some((Function::Subtract, 2)),
+        '*' => Some((Function::Multiply, 3)),
+        _ => None,
     }
 }
 
@@ -33,7 +24,8 @@ impl Operator {
 pub(super) enum Step<'a> {
     Number(f32),
     Name(&'a str),
-    Binary(Operator),
+    /// A function of this many of the values before it.
+    Call(Function, usize),
 }
 
 /// The steps of `text`, each with the bytes that it came from.
@@ -92,12 +84,12 @@ impl<'a> Parser<'a> {
     fn expression(&mut self, outer: u8, depth: usize) -> Result<(), Problem> {
         self.operand(depth)?;
         while let Some((operator, binding)) =
-            self.peek().and_then(Operator::of).filter(|(_, b)| *b > outer)
+            self.peek().and_then(operator).filter(|(_, b)| *b > outer)
         {
             let sign = self.at..self.at + 1;
             self.at += 1;
             self.expression(binding, depth)?;
-            self.steps.push((Step::Binary(operator), sign));
+            self.steps.push((Step::Call(operator, 2), sign));
         }
         Ok(())
     }
@@ -117,7 +109,7 @@ impl<'a> Parser<'a> {
                 self.at += 1;
                 self.steps.push((Step::Number(-1.0), start..self.at));
                 self.operand(depth + 1)?;
-                Step::Binary(Operator::Multiply)
+                Step::Call(Function::Multiply, 2)
             }
             Some('`') => {
                 self.at += 1;
@@ -127,12 +119,31 @@ impl<'a> Parser<'a> {
             }
             Some('0'..='9' | '.') => Step::Number(self.number()?),
             Some(c) if c.is_alphabetic() || c == '_' => {
-                Step::Name(self.take_while(|c| c.is_alphanumeric() || c == '_'))
+                let name = self.take_while(|c| c.is_alphanumeric() || c == '_');
+                let bytes = start..self.at;
+                let step = if self.peek() == Some('(') {
+                    self.call(name, bytes.clone(), depth)?
+                } else {
+                    Step::Name(name)
+                };
+                self.steps.push((step, bytes));
+                return Ok(());
             }
             _ => return Err(self.fault("expected a field's name, a number or `(`")),
         };
         self.steps.push((step, start..self.at));
         Ok(())
+    }
+
+    /// Reads the bracketed operands of the function whose name is at `bytes`.
+    fn call(&mut self, name: &str, bytes: Range<usize>, depth: usize) -> Result<Step<'a>, Problem> {
+        let function = Function::named(name).map_err(|problem| problem.at_bytes(Some(bytes)))?;
+        let mut operands = 0;
+        while self.take(if operands == 0 { &['('] } else { &[','] }) {
+            self.expression(0, depth + 1)?;
+            operands += 1;
+        }
+        self.close(')').map(|()| Step::Call(function, operands))
     }
 
     fn number(&mut self) -> Result<f32, Problem> {

@@ -115,14 +115,28 @@ fn run_formula<S: fearless_simd::Simd, T: Formula>(
     wiring: &Wiring,
 ) {
     let uniforms: T::Uniforms<Wide<S>> = splat_from(simd, &block.uniforms[wiring.uniforms.clone()]);
-    let ([a, b, c], result, registers) = (wiring.operands, wiring.result, &mut *block.registers);
     for vector in 0..block.len.min(BLOCK).div_ceil(width::<S>()) {
         let at = vector * width::<S>();
-        let operands = [
+        formula
+            .value(&uniforms, block.operands(simd, wiring, at))
+            .store(&mut block.registers[wiring.result], at);
+    }
+}
+
+impl Block<'_> {
+    /// An operation's operands, for the vector of points from `at` on.
+    #[inline(always)]
+    pub fn operands<S: fearless_simd::Simd>(
+        &self,
+        simd: S,
+        wiring: &Wiring,
+        at: usize,
+    ) -> [V3<Wide<S>>; OPERANDS] {
+        let ([a, b, c], registers) = (wiring.operands, &*self.registers);
+        [
             V3::load(simd, &registers[a], at),
             V3::load(simd, &registers[b], at),
             V3::load(simd, &registers[c], at),
-        ];
-        formula.value(&uniforms, operands).store(&mut registers[result], at);
+        ]
     }
 }

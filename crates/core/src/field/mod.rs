@@ -2,26 +2,37 @@
 //!
 //! A [`Field`] is a definition. A world flattens it, once, into a [`Sampler`].
 
+mod axes;
 mod compile;
 mod expression;
+mod functions;
+mod grid;
 mod kernel;
 mod kinds;
+mod lookup;
 mod noise;
 mod operators;
+mod profile;
 mod sampler;
+mod scope;
+mod series;
+mod shape;
 
 use std::fmt;
 use std::ops::{Add, BitOr, Mul, Neg, Sub};
 use std::sync::Arc;
 
-pub(crate) use compile::Scope;
+pub use grid::{Grid, Image, MAX_CELLS, MAX_SIDE};
 pub(crate) use kernel::Moment;
 pub use kinds::*;
+pub use lookup::GridEdge;
 pub use sampler::Sampler;
+pub(crate) use scope::{Baked, Scope};
+pub use shape::{BoxDef, CapsuleDef, Shape, SphereDef};
 
-use crate::param::{Files, Kind, Limits, Param, Problem, Value, Within};
+use crate::param::{Files, Kind, Limits, Param, Problem, Value};
 use compile::{Builder, Term};
-use expression::Operator;
+use functions::Function;
 
 /// A vector or a scalar at every point and time. Vectors are velocities.
 ///
@@ -44,7 +55,7 @@ enum Node {
     Number(f32),
     /// An expression, or just a name, as a user wrote it.
     Text(String),
-    Binary(Operator, Field, Field),
+    Call(Function, Vec<Field>),
 }
 
 /// One kind of field. To add one, implement this for its definition and list it in `kinds`.
@@ -70,8 +81,43 @@ impl Field {
         Self(Arc::new(Node::Text(text.into())))
     }
 
-    fn binary(self, operator: Operator, other: impl Into<Self>) -> Self {
-        Self(Arc::new(Node::Binary(operator, self, other.into())))
+    /// The same direction at a length of one; zero stays zero.
+    pub fn normalize(self) -> Self {
+        Self::call(Function::Normalize, [self])
+    }
+
+    /// A vector's length, as a scalar field.
+    pub fn length(self) -> Self {
+        Self::call(Function::Length, [self])
+    }
+
+    /// Shortened wherever it is longer than the scalar `most`.
+    pub fn limit(self, most: impl Into<Self>) -> Self {
+        Self::call(Function::Limit, [self, most.into()])
+    }
+
+    /// This where the scalar `mask` is 0, `other` where it is 1, and a mix of the two between.
+    pub fn blend(self, other: impl Into<Self>, mask: impl Into<Self>) -> Self {
+        Self::call(Function::Blend, [self, other.into(), mask.into()])
+    }
+
+    /// The way that a scalar rises fastest, and how fast.
+    pub fn gradient(self) -> Self {
+        Self::call(Function::Gradient, [self])
+    }
+
+    /// The lesser of two scalars.
+    pub fn min(self, other: impl Into<Self>) -> Self {
+        Self::call(Function::Min, [self, other.into()])
+    }
+
+    /// The greater of two scalars.
+    pub fn max(self, other: impl Into<Self>) -> Self {
+        Self::call(Function::Max, [self, other.into()])
+    }
+
+    fn call(function: Function, operands: impl Into<Vec<Self>>) -> Self {
+        Self(Arc::new(Node::Call(function, operands.into())))
     }
 }
 
@@ -93,7 +139,7 @@ macro_rules! operators {
             type Output = Field;
 
             fn $method(self, other: T) -> Field {
-                self.binary(Operator::$operator, other)
+                Field::call(Function::$operator, [self, other.into()])
             }
         }
 
@@ -101,7 +147,7 @@ macro_rules! operators {
             type Output = Field;
 
             fn $method(self, other: Field) -> Field {
-                Field::from(self).binary(Operator::$operator, other)
+                Field::call(Function::$operator, [self.into(), other])
             }
         }
     )+};
@@ -123,22 +169,16 @@ impl Param for Field {
     }
 
     fn read(value: &Value, files: &dyn Files) -> Result<Self, Problem> {
-        let entries = match value {
-            Value::Text(text) => return Ok(Self::expression(text)),
-            Value::Number(_) => return f32::read(value, files).map(Self::from),
-            Value::Table(entries) => entries,
-            _ => return Err(value.mismatch("a table with a `kind`, or an expression in quotes")),
-        };
-        let names = || KINDS.iter().map(|kind| kind.name);
-        let Some(name) = value.get("kind") else {
-            let help = format!("the kinds are `{}`", names().collect::<Vec<_>>().join("`, `"));
-            return Err(Problem::new("the key `kind` is missing").with_help(help));
-        };
-        let kind = &KINDS[name.choose(&names().collect::<Vec<_>>()).within("kind")?];
-        (kind.read)(
-            &Value::Table(entries.iter().filter(|(key, _)| key != "kind").cloned().collect()),
-            files,
-        )
+        match value {
+            Value::Text(text) => Ok(Self::expression(text)),
+            Value::Number(_) => f32::read(value, files).map(Self::from),
+            Value::Table(_) => {
+                let (kind, keys) =
+                    value.untag(&KINDS.iter().map(|kind| kind.name).collect::<Vec<_>>())?;
+                (KINDS[kind].read)(&keys, files)
+            }
+            _ => Err(value.mismatch("a table with a `kind`, or an expression in quotes")),
+        }
     }
 
     fn write(&self) -> Option<Value> {
@@ -146,7 +186,7 @@ impl Param for Field {
             Node::Source(source) => source.write_table(),
             Node::Number(number) => number.write(),
             Node::Text(text) => text.write(),
-            Node::Binary(..) => None,
+            Node::Call(..) => None,
         }
     }
 
@@ -155,7 +195,7 @@ impl Param for Field {
             Node::Source(source) => source.check_keys(),
             Node::Number(number) => number.check(limits),
             // Operands are checked as they are flattened, which visits a shared one only once.
-            Node::Text(_) | Node::Binary(..) => Ok(()),
+            Node::Text(_) | Node::Call(..) => Ok(()),
         }
     }
 }

@@ -38,7 +38,7 @@ impl Sampler {
         last_use[result.number] = usize::MAX;
 
         let (mut register_of, mut holds, mut uniforms) = (vec![0], vec![0], 0);
-        let mut wire = |(index, Operation { kernel, operands }): (usize, Operation)| {
+        let mut wire = |(index, Operation { kernel, operands, .. }): (usize, Operation)| {
             let result =
                 holds.iter().position(|&value| last_use[value] <= index).unwrap_or(holds.len());
             holds.resize(holds.len().max(result + 1), 0);

@@ -69,6 +69,13 @@ impl<F: Real> V3<F> {
         per_axis!(a = self => a * factor)
     }
 
+    /// Of length one, or zero where it is too short to have a direction.
+    #[inline(always)]
+    pub fn normalized(self) -> Self {
+        let length = self.length();
+        self * (length.one() / length.at_least(1e-18)).only(length.above(1e-18))
+    }
+
     /// Shortened to `limit` where it is longer.
     #[inline(always)]
     pub fn limited(self, limit: F) -> Self {

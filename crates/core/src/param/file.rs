@@ -5,12 +5,23 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use super::{Kind, Param, Problem, Value};
+use crate::field::Grid;
 use crate::tree::{Skeleton, Species};
 
 /// Loads what a definition names. Each method refuses unless the host provides it.
 pub trait Files {
     /// An array of numbers.
     fn array(&self, name: &str) -> Result<Array, Problem> {
+        Err(no_files(name))
+    }
+
+    /// A field file, in the scene's axes and units.
+    fn grid(&self, name: &str) -> Result<Grid, Problem> {
+        Err(no_files(name))
+    }
+
+    /// A mask or a height map, as [`Image`](crate::field::Image) describes.
+    fn image(&self, name: &str) -> Result<Grid, Problem> {
         Err(no_files(name))
     }
 

@@ -67,6 +67,23 @@ impl Value {
         found.ok_or_else(|| Problem::unknown("value", word, words.iter().copied()))
     }
 
+    /// Which of `kinds` this table's `kind` is, and its other keys.
+    pub fn untag(&self, kinds: &[&str]) -> Result<(usize, Value), Problem> {
+        let others = self.entries()?.iter().filter(|(key, _)| key != "kind").cloned().collect();
+        let help = format!("the kinds are `{}`", kinds.join("`, `"));
+        let kind = self
+            .get("kind")
+            .ok_or_else(|| Problem::new("the key `kind` is missing").with_help(help))?;
+        Ok((kind.choose(kinds).within("kind")?, Self::Table(others)))
+    }
+
+    /// This table with a `kind` put first.
+    pub fn tagged(&self, kind: &str) -> Option<Value> {
+        Some(Self::Table(
+            [&[("kind".into(), Self::Text(kind.into()))], self.entries().ok()?].concat(),
+        ))
+    }
+
     /// Checks that this is a table of only these `(name, is essential)` keys, with the essential ones.
     pub fn expect_keys(&self, keys: &[(&str, bool)]) -> Result<(), Problem> {
         let names = || keys.iter().map(|(name, _)| *name);

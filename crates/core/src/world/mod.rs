@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 pub use things::ThingDef;
 
-use crate::field::{Field, Moment, Sampler, Scope};
+use crate::field::{Baked, Field, Moment, Sampler, Scope};
 use crate::frame::{Frame, Thing};
 use crate::hash::StateHash;
 use crate::param::{ANY, Named, Param, Within};
@@ -77,6 +77,7 @@ pub struct World {
     /// Steps since time 0; negative during the warm-up.
     steps: i64,
     fields: Arc<Named<Field>>,
+    baked: Arc<Baked>,
     camera: Arc<CameraDef>,
     things: Things,
     /// For each thing, its definition and the fields that it takes.
@@ -115,25 +116,29 @@ impl World {
         Tick { time: self.time(), dt: (1.0 / self.settings.rate) as f32, simd: self.settings.simd }
     }
 
-    fn scope<'a>(&self, fields: &'a Named<Field>, user: &'a str) -> Scope<'a> {
+    fn scope<'a>(&'a self, fields: &'a Named<Field>, user: &'a str) -> Scope<'a> {
         Scope {
             fields,
             scene: Random::new(self.settings.seed),
             user,
             simd: self.settings.simd,
             things: None,
+            baked: &self.baked,
         }
     }
 
     /// Replaces the fields that expressions can name. On an error nothing changes.
     pub fn set_fields(&mut self, fields: Named<Field>) -> Result<(), Problem> {
         fields.check(&ANY).within("fields")?;
-        self.scope(&fields, "").check_all()?;
+        // A baked field may name any other, so all are baked afresh.
+        let baked = Arc::default();
+        let scope = Scope { baked: &baked, ..self.scope(&fields, "") };
+        scope.check_all()?;
         let users = self.things.names().zip(&self.defs);
         self.samplers = users
-            .map(|(name, def)| self.samplers_of(def, self.scope(&fields, name)))
+            .map(|(name, def)| self.samplers_of(def, Scope { user: name, ..scope }))
             .collect::<Result<_, _>>()?;
-        self.fields = Arc::new(fields);
+        (self.fields, self.baked) = (Arc::new(fields), baked);
         Ok(())
     }
 

@@ -1,5 +1,4 @@
 use wildwind_core::field::*;
-use wildwind_core::param::Array;
 use wildwind_core::*;
 
 use crate::support::*;
@@ -21,15 +20,13 @@ fn ramp(p: Vec3) -> Vec3 {
 
 /// `ramp` on 4 x 3 x 2 cells, each 1 x 2 x 3 metres. Trilinear blending gives it back exactly.
 pub fn ramp_grid() -> Field {
-    let centre = |i: usize| {
-        (Vec3::new((i % 4) as f32, (i / 4 % 3) as f32, (i / 12) as f32) + 0.5)
-            * Vec3::new(1.0, 2.0, 3.0)
-    };
-    let file = Array {
-        shape: vec![2, 3, 4, 3],
-        values: (0..24).flat_map(|i| ramp(centre(i)).to_array()).collect(),
-    };
-    GridDef { file: file.into(), min: Vec3::ZERO, max: Vec3::new(4.0, 6.0, 6.0) }.into()
+    let mut grid = Grid::zeros([4, 3, 2]).unwrap();
+    grid.place(Vec3::ZERO, Vec3::new(4.0, 6.0, 6.0)).unwrap();
+    for (index, [x, y, z]) in grid.cells_from(0).enumerate() {
+        grid.values_mut()[index] =
+            ramp((Vec3::new(x as f32, y as f32, z as f32) + 0.5) * Vec3::new(1.0, 2.0, 3.0));
+    }
+    GridDef { file: Some(grid.into()), ..Default::default() }.into()
 }
 
 #[test]

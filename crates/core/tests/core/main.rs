@@ -6,6 +6,7 @@ mod bees;
 mod bodies;
 mod chase;
 mod curves;
+mod every_field;
 mod fields;
 mod flocks;
 mod growth;

@@ -1,9 +1,9 @@
 //! Every formula can run on a GPU: naga, the compiler in wgpu, accepts its WGSL.
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use wildwind_core::field::{CurlDef, Field, KINDS, VortexDef, WindDef};
-use wildwind_core::param::{Param, Value};
-use wildwind_core::{Vec3, World, wgsl_formulas};
+use wildwind_core::{World, wgsl_formulas};
+
+use crate::every_field::every_field;
 
 fn validate(source: &str) {
     let module = naga::front::wgsl::parse_str(source)
@@ -21,22 +21,10 @@ fn flocks_bees_and_trees_are_valid_wgsl() {
 }
 
 #[test]
-fn every_kind_of_field_and_every_operator_is_valid_wgsl() {
-    let kinds: [Field; 5] = [
-        Field::uniform(Vec3::X),
-        WindDef::default().into(),
-        CurlDef::default().into(),
-        VortexDef::default().into(),
-        crate::fields::ramp_grid(),
-    ];
-    for (field, kind) in kinds.iter().zip(KINDS) {
-        assert_eq!(field.write().unwrap().get("kind"), Some(&Value::Text(kind.name.into())));
-    }
-    assert_eq!(kinds.len(), KINDS.len());
-    let [a, b, c, d, e] = kinds.clone();
+fn every_kind_of_field_and_every_function_is_valid_wgsl() {
     let arrays = "@group(0) @binding(0) var<storage> uniforms: array<f32>;
                   @group(0) @binding(1) var<storage> tables: array<vec4<f32>>;";
-    for field in kinds.into_iter().chain([e | ((a * b) * c - 0.5 * d)]) {
+    for (_, field) in every_field() {
         validate(&format!("{arrays}\n{}", World::default().sampler(&field).unwrap().wgsl("field")));
     }
 }

@@ -1,20 +1,30 @@
 //! The kinds of field that a scene can name.
 
+mod around;
+mod attractor;
 mod curl;
 mod grid;
+mod lifted;
+mod path;
+mod placed;
 mod uniform;
 mod vortex;
 mod wind;
 
 use std::sync::Arc;
 
+pub use around::AroundDef;
+pub use attractor::{AttractorDef, RepellerDef};
 pub use curl::CurlDef;
-pub use grid::GridDef;
+pub use grid::{GridDef, ImageDef};
+pub use lifted::{DrapeDef, ExtrudeDef, RevolveDef};
+pub use path::PathDef;
+pub use placed::PlacedDef;
 pub use uniform::UniformDef;
 pub use vortex::VortexDef;
 pub use wind::WindDef;
 
-use super::{Field, Node, Source};
+use super::{BoxDef, CapsuleDef, Field, Node, Source, SphereDef};
 use crate::param::{ANY, Files, Kind, Param, Problem, Value};
 
 /// One kind of field, as a scene file and the reference page see it.
@@ -47,8 +57,7 @@ macro_rules! kinds {
             }
 
             fn write_table(&self) -> Option<Value> {
-                let kind = ("kind".into(), Value::Text($name.into()));
-                Some(Value::Table([&[kind], self.write()?.entries().ok()?].concat()))
+                self.write()?.tagged($name)
             }
         })+
     };
@@ -59,5 +68,17 @@ kinds! {
     "wind" => WindDef,
     "curl" => CurlDef,
     "vortex" => VortexDef,
+    "attractor" => AttractorDef,
+    "repeller" => RepellerDef,
+    "path" => PathDef,
+    "around" => AroundDef,
+    "sphere" => SphereDef,
+    "box" => BoxDef,
+    "capsule" => CapsuleDef,
     "grid" => GridDef,
+    "image" => ImageDef,
+    "placed" => PlacedDef,
+    "extrude" => ExtrudeDef,
+    "revolve" => RevolveDef,
+    "drape" => DrapeDef,
 }

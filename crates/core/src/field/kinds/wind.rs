@@ -4,6 +4,7 @@ use crate::field::Compile;
 use crate::field::compile::{Builder, Term};
 use crate::field::kernel::{Formula, Moment, OPERANDS};
 use crate::field::noise::Octave;
+use crate::field::profile::Profile;
 use crate::lanes::{Real, V3, lane_struct};
 use crate::{Curve, Problem, Random, params};
 
@@ -18,6 +19,10 @@ params! {
         gusts: Curve = 0.25.into() => "", 0.0..=10.0;
         /// Width of a gust.
         gust_size: f32 = 12.0 => "m", 1e-2..=1e6;
+        /// Slows the wind near the ground by the logarithmic law, with `speed` at 10 m: 0.03 for grass, 1 for woods.
+        roughness: Option<f32> = None => "m", 1e-4..=5.0;
+        /// A factor at each height: a curve of [height, factor] keys.
+        profile: Option<Curve> = None => "", -1e6..=1e6;
         /// Picks another pattern of gusts.
         seed: u32 = 0 => "", 0.0..=4294967295.0;
     }
@@ -82,7 +87,13 @@ impl Compile for WindDef {
         }
         let gusty = self.gusts.keys().iter().any(|(_, gusts)| *gusts > 0.0);
         let random = builder.random().nth(self.seed.into());
-        Ok(builder.vector(Wind { def: self.clone(), random, gusty, travelled }, &[point]))
+        let wind = builder.vector(Wind { def: self.clone(), random, gusty, travelled }, &[point]);
+        let profiles = self
+            .roughness
+            .map(Profile::logarithmic)
+            .into_iter()
+            .chain(self.profile.as_ref().map(Profile::of));
+        Ok(profiles.fold(wind, |wind, profile| builder.vector(profile, &[point, wind])))
     }
 }
 

@@ -1,0 +1,83 @@
+//! One field of every kind, made up from the kinds' own declarations, so a new kind is tested unasked.
+
+use wildwind_core::field::{CurlDef, Field, Grid, KINDS};
+use wildwind_core::param::{ANY, Files, KeyInfo, Kind, Param, Value};
+use wildwind_core::{Problem, Random, Vec3, World};
+
+/// Whatever is asked for is a small grid of noise.
+struct NoiseFiles;
+
+fn noise(resolution: [usize; 3]) -> Grid {
+    let mut grid = Grid::zeros(resolution).unwrap();
+    (0..)
+        .zip(grid.values_mut())
+        .for_each(|(index, value)| *value = Random::new(2).nth(index).in_cube());
+    grid
+}
+
+impl Files for NoiseFiles {
+    fn grid(&self, _: &str) -> Result<Grid, Problem> {
+        Ok(noise([5, 4, 3]))
+    }
+
+    fn image(&self, _: &str) -> Result<Grid, Problem> {
+        let mut grid = noise([5, 1, 3]);
+        grid.values_mut().iter_mut().for_each(|value| *value = Vec3::splat(value.x.abs()));
+        (grid.scalar, grid.flat) = (true, true);
+        Ok(grid)
+    }
+}
+
+/// Something that fits `kind`. Where it is a field, `random` says whether a vector or a scalar.
+fn example(kind: &Kind, random: Random) -> Option<Value> {
+    let tagged = |kind: &str| Value::table([("kind", Some(Value::Text(kind.into())))]);
+    Some(match kind {
+        Kind::List(item) => Value::List(
+            (0..3).map(|index| example(item, random.nth(index))).collect::<Option<_>>()?,
+        ),
+        Kind::Table(table) => Value::table(
+            table.keys.iter().map(|key| (key.name, example_key(key, random.named(key.name)))),
+        ),
+        Kind::Choice(words) => {
+            Value::Text(words[(random.unit() * words.len() as f32) as usize].into())
+        }
+        Kind::Plain("field") => tagged(if random.unit() < 0.5 { "curl" } else { "sphere" }),
+        Kind::Plain("shape") => tagged(if random.unit() < 0.5 { "box" } else { "sphere" }),
+        Kind::Plain(name) if name.contains("file") => Value::Text("noise".into()),
+        Kind::Plain(name) if name.contains("[x, y, z]") || *name == "anchor" => {
+            (random.in_cube() * 3.0).write()?
+        }
+        Kind::Plain("number or curve" | "number") => random.between(0.5, 2.0).write()?,
+        Kind::Plain("two numbers") => {
+            [0, 1].map(|axis| random.nth(axis).around(0.0, 3.0)).write()?
+        }
+        _ => return None,
+    })
+}
+
+/// Essential keys are always given, and others half of the time.
+fn example_key(key: &KeyInfo, random: Random) -> Option<Value> {
+    example(&key.kind, random).filter(|_| key.essential || random.named("given").unit() < 0.5)
+}
+
+/// Two valid fields of each kind, and one with every operator and function.
+pub fn every_field() -> Vec<(&'static str, Field)> {
+    let mut fields = Vec::new();
+    for kind in KINDS {
+        let attempt = |seed| {
+            let table = example(&(kind.keys)(), Random::new(seed))?.tagged(kind.name)?;
+            let field =
+                Field::read(&table, &NoiseFiles).ok().filter(|field| field.check(&ANY).is_ok())?;
+            World::default().sampler(&field).ok().map(|_| (kind.name, field))
+        };
+        let found: Vec<_> = (0..20_000).filter_map(attempt).take(2).collect();
+        assert_eq!(found.len(), 2, "chance made no valid `{}`", kind.name);
+        fields.extend(found);
+    }
+    let [a, b] = [0, 1].map(|seed| Field::from(CurlDef { seed, ..Default::default() }));
+    let scalar = (a.clone() * b.clone()).max(0.0).min(a.clone().length());
+    let mixed = (a.normalize() - b.clone().limit(0.5))
+        .blend(0.01 * scalar.clone().gradient(), scalar.clone());
+    fields.push(("functions", (scalar * b.clone()) | (mixed + b)));
+    fields
+}
