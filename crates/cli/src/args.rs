@@ -7,6 +7,7 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use wildwind_core::Simd;
 
+use crate::field::FieldCommand;
 use crate::target::Target;
 
 /// Natural motion: flow fields, bees, flocks and trees in wind.
@@ -29,6 +30,9 @@ pub enum Command {
     New(NewArgs),
     /// Look for mistakes in a scene without running it
     Check(SceneArgs),
+    /// Inspect, convert, sample and plot fields
+    #[command(subcommand)]
+    Field(Box<FieldCommand>),
 }
 
 #[derive(Args)]

@@ -5,6 +5,7 @@ mod check;
 mod compute;
 mod console;
 mod failure;
+mod field;
 mod film;
 mod new;
 mod outputs;
@@ -24,6 +25,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::New(args) => new::new(&args),
         Command::Check(args) => check::check(&args),
+        Command::Field(command) => field::field(&command),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -21,7 +21,7 @@ impl InputError {
     }
 
     /// Points at `bytes` of `text`, which comes from the file or argument called `name`.
-    pub(crate) fn at(self, name: &str, text: &str, bytes: Range<usize>) -> Self {
+    pub fn at(self, name: &str, text: &str, bytes: Range<usize>) -> Self {
         Self { place: Some(Box::new((NamedSource::new(name, text.into()), bytes))), ..self }
     }
 

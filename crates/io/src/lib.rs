@@ -7,6 +7,7 @@ mod disk;
 mod document;
 mod error;
 pub mod export;
+pub mod field;
 pub mod npy;
 mod overrides;
 mod reference;

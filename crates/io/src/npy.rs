@@ -107,3 +107,11 @@ pub fn write_header(out: &mut impl Write, flags: bool, shape: &[u64]) -> io::Res
     out.write_all(&(length as u16).to_le_bytes())?;
     writeln!(out, "{text:<0$}", length - 1)
 }
+
+/// A whole file of `f32`, last axis fastest.
+pub fn to_bytes(shape: &[u64], values: impl IntoIterator<Item = f32>) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    write_header(&mut bytes, false, shape)?;
+    bytes.extend(values.into_iter().flat_map(f32::to_le_bytes));
+    Ok(bytes)
+}
