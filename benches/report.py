@@ -14,17 +14,16 @@ def figure(value: float) -> str:
 
 
 def table(results: list[Result]) -> str:
-    """A row for each result, and a time and a ratio for each peer."""
-    peers = list(dict.fromkeys(name for result in results for name in result.peer_ms))
-    header = ["Work", "Threads", "Wildwind, ms"]
-    for name in peers:
-        header += [f"{name}, ms", "Ratio"]
-    rows = [header, ["---"] + ["---:"] * (len(header) - 1)]
+    """A row for each result and peer."""
+    rows = [
+        ["Work", "Threads", "Wildwind, ms", "Peer", "Peer, ms", "Ratio"],
+        ["---", "---:", "---:", "---", "---:", "---:"],
+    ]
     for result in results:
-        row = [result.case.work, str(result.case.threads), figure(result.wildwind_ms)]
-        for ms in map(result.peer_ms.get, peers):
-            row += ["", ""] if ms is None else [figure(ms), f"{figure(ms / result.wildwind_ms)}x"]
-        rows.append(row)
+        ours = [result.case.work, str(result.case.threads), figure(result.wildwind_ms)]
+        for name, ms in result.peer_ms.items():
+            rows.append([*ours, name, figure(ms), f"{figure(ms / result.wildwind_ms)}x"])
+            ours = ["", "", ""]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
-from areas import flocks, trees
+from areas import fields, flocks, trees
 from programs import Wildwind
 from race import Case
 
@@ -18,4 +18,4 @@ class Area(Protocol):
         """Writes the inputs that both sides read into `scratch`, and gives the cases."""
 
 
-AREAS: dict[str, Area] = {"flocks": flocks, "trees": trees}
+AREAS: dict[str, Area] = {"flocks": flocks, "fields": fields, "trees": trees}

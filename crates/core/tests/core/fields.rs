@@ -3,7 +3,7 @@ use wildwind_core::*;
 
 use crate::support::*;
 
-fn sample(field: &Field, time: f64, points: &[Vec3]) -> Vec<Vec3> {
+pub fn sample(field: &Field, time: f64, points: &[Vec3]) -> Vec<Vec3> {
     let mut values = vec![Vec3::ZERO; points.len()];
     World::default().sampler_at(field, time).unwrap().sample(points, &mut values);
     values

@@ -1,12 +1,14 @@
 //! Tests of the core, through its public interface.
 
 mod actor;
+mod algebra;
 mod allocation;
 mod bees;
 mod bodies;
 mod chase;
 mod curves;
 mod every_field;
+mod field_kinds;
 mod fields;
 mod flocks;
 mod growth;
