@@ -12,11 +12,11 @@ use wildwind_io::SceneFile;
 use crate::args::RunArgs;
 use crate::compute::carry_on;
 use crate::console::tell;
-use crate::failure::{Failure, Writing};
+use crate::failure::Failure;
 use crate::film::Film;
 use crate::outputs::{Output, Shot};
 use crate::stats::{Stats, median_ms};
-use crate::target::{Kind, Target, check_distinct};
+use crate::target::{Kind, Target, check_distinct, commit};
 
 pub fn run(args: &RunArgs) -> Result<(), Failure> {
     let began = Instant::now();
@@ -50,10 +50,7 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
         let figures = json!({ "steps": steps, "step_ms": median_ms(step_times), "hash": hash });
         finished.extend(stats.finish(figures)?);
     }
-    for file in finished {
-        let path = file.destination().to_owned();
-        file.commit().writing(&path)?;
-    }
+    commit(finished)?;
     let seconds = began.elapsed().as_secs_f64();
     paths().for_each(|path| tell(format!("wrote {} in {seconds:.1} s", path.display())));
     Ok(())

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use wildwind_io::{extension, real_path};
+use wildwind_io::{Finished, extension, real_path};
 
 use crate::failure::{Failure, Writing};
 
@@ -52,6 +52,15 @@ pub fn check_distinct<'a>(
             continue;
         };
         return Err(Failure::input(format!("{} {fault}", path.display())));
+    }
+    Ok(())
+}
+
+/// Puts whole files in their places.
+pub fn commit(finished: Vec<Finished>) -> Result<(), Failure> {
+    for file in finished {
+        let path = file.destination().to_owned();
+        file.commit().writing(&path)?;
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use wildwind_core::tree::{Skeleton, Species};
 use wildwind_core::{FORMAT_VERSION, Problem};
 
 use crate::document::Document;
-use crate::{built_in, npy, skeleton_csv};
+use crate::{built_in, field, npy, skeleton_csv};
 
 /// The largest scene or species file, in mebibytes.
 const MAX_TOML: u64 = 16;
@@ -33,18 +33,24 @@ pub(crate) fn unreadable(path: &Path, error: &std::io::Error) -> Problem {
     Problem::new(format!("cannot read {}: {cause}", path.display()))
 }
 
-fn read_text(path: &Path, most_mebibytes: u64) -> Result<String, Problem> {
+pub(crate) fn read_bytes(path: &Path, most_mebibytes: u64) -> Result<Vec<u8>, Problem> {
     let (mut bytes, most) = (Vec::new(), most_mebibytes << 20);
-    File::open(path)
-        .and_then(|file| file.take(most + 1).read_to_end(&mut bytes))
-        .map_err(|e| unreadable(path, &e))?;
-    if bytes.len() as u64 > most {
+    let file = File::open(path).map_err(|error| unreadable(path, &error))?;
+    // A pipe has no length, so what was read is measured too.
+    let too_long = file.metadata().is_ok_and(|file| file.len() > most)
+        || file.take(most + 1).read_to_end(&mut bytes).map_err(|e| unreadable(path, &e))? as u64
+            > most;
+    if too_long {
         return Err(Problem::new(format!(
             "{} is larger than the limit of {most_mebibytes} MiB",
             path.display()
         )));
     }
-    String::from_utf8(bytes).map_err(|error| {
+    Ok(bytes)
+}
+
+pub(crate) fn read_text(path: &Path, most_mebibytes: u64) -> Result<String, Problem> {
+    String::from_utf8(read_bytes(path, most_mebibytes)?).map_err(|error| {
         let line = 1 + error.as_bytes()[..error.utf8_error().valid_up_to()]
             .iter()
             .filter(|&&byte| byte == b'\n')
@@ -101,16 +107,11 @@ impl Files for Disk {
     }
 
     fn grid(&self, name: &str) -> Result<Grid, Problem> {
-        let array = self.array(name)?;
-        let [nz, ny, nx, 3] = array.shape[..] else {
-            return Err(Problem::new(format!(
-                "expected an array of shape (nz, ny, nx, 3), found {:?}",
-                array.shape
-            )));
-        };
-        let mut grid = Grid::zeros([nx, ny, nz])?;
-        grid.values_mut().copy_from_slice(bytemuck::cast_slice(&array.values));
-        Ok(grid)
+        field::read_grid(&self.path(name))
+    }
+
+    fn image(&self, name: &str) -> Result<Grid, Problem> {
+        field::read_image(&self.path(name))
     }
 
     fn skeleton(&self, name: &str) -> Result<Skeleton, Problem> {

@@ -1,5 +1,7 @@
 //! `wildwind field`.
 
+mod convert;
+mod info;
 mod sample;
 mod source;
 
@@ -9,12 +11,18 @@ use crate::failure::Failure;
 
 #[derive(Subcommand)]
 pub enum FieldCommand {
+    /// Describe a field file
+    Info(info::InfoArgs),
+    /// Write a field file, from another or from a scene
+    Convert(convert::ConvertArgs),
     /// Give a field's value at each of a list of points
     Sample(sample::SampleArgs),
 }
 
 pub fn field(command: &FieldCommand) -> Result<(), Failure> {
     match command {
+        FieldCommand::Info(args) => info::info(args),
+        FieldCommand::Convert(args) => convert::convert(args),
         FieldCommand::Sample(args) => sample::sample(args),
     }
 }

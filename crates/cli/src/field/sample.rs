@@ -14,7 +14,7 @@ use crate::compute::carry_on;
 use crate::console::tell;
 use crate::failure::{Failure, Writing};
 use crate::stats::{Stats, median_ms};
-use crate::target::check_distinct;
+use crate::target::{check_distinct, commit};
 
 /// A job that is only timed is repeated until it has taken this long, or run this often.
 const REPEAT_FOR: Duration = Duration::from_secs(1);
@@ -70,10 +70,7 @@ pub fn sample(args: &SampleArgs) -> Result<(), Failure> {
         let figures = json!({ "points": points.len(), "sample_ms": median_ms(times) });
         finished.extend(stats.finish(figures)?);
     }
-    for file in finished {
-        let path = file.destination().to_owned();
-        file.commit().writing(&path)?;
-    }
+    commit(finished)?;
     args.out.iter().for_each(|out| tell(format!("wrote {}", out.display())));
     Ok(())
 }

@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use wildwind_core::field::{Field, Grid, GridDef, GridEdge, Sampler};
 use wildwind_core::param::{File, Within};
 use wildwind_core::{Playback, Problem, Settings, Simd, Vec3, World};
-use wildwind_io::field::{self, Format};
+use wildwind_io::field::{self, Format, Stored};
 use wildwind_io::{InputError, SceneFile, extension};
 
 use crate::compute::carry_on;
@@ -70,10 +70,7 @@ impl SourceArgs {
         match (&self.field, self.format()?) {
             (Some(expression), _) => self.open_scene(expression, simd),
             (None, format) => {
-                let mut grid = field::read_grid(&self.source)?;
-                if let Some([min, max]) = self.bounds {
-                    grid.place(min, max).within("--bounds")?;
-                }
+                let mut grid = self.place(&field::read(&self.source)?)?;
                 if self.speed.is_some() && format != Some(Format::Png) {
                     return Err(self.speed_is_idle());
                 }
@@ -96,6 +93,15 @@ impl SourceArgs {
             ))),
             (None, format) => Ok(Some(format?)),
         }
+    }
+
+    /// The file's samples in the scene's axes, in the box that was asked for.
+    pub fn place(&self, file: &Stored) -> Result<Grid, Problem> {
+        let mut grid = file.to_grid().within(&*self.source.to_string_lossy())?;
+        if let Some([min, max]) = self.bounds {
+            grid.place(min, max).within("--bounds")?;
+        }
+        Ok(grid)
     }
 
     pub fn speed_is_idle(&self) -> Failure {
@@ -155,6 +161,18 @@ impl Source {
             self.playback.advance(time, |world| carry_on().map(|()| world.step()))?;
         }
         Ok(self.playback.world().sampler_at(&self.field, time)?)
+    }
+}
+
+/// Where a grid lies in a scene, in words.
+pub fn describe(grid: &Grid) -> String {
+    let ([nx, ny, nz], Grid { min, max, .. }) = (grid.resolution(), grid);
+    match grid.flat {
+        true => format!(
+            "{nx} x {nz} cells, from x {}, z {} to x {}, z {} m",
+            min.x, min.z, max.x, max.z
+        ),
+        false => format!("{nx} x {ny} x {nz} cells, from {min} to {max} m"),
     }
 }
 
