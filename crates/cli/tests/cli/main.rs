@@ -4,6 +4,7 @@ mod arrays;
 mod bad_input;
 mod commands;
 mod failed_runs;
+mod field_files;
 mod frames;
 mod npz;
 mod peers;

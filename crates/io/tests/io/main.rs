@@ -2,6 +2,7 @@
 
 mod arrays;
 mod built_in;
+mod field_files;
 mod overrides;
 mod reference;
 mod scenes;
