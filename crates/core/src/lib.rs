@@ -16,6 +16,7 @@ mod hash;
 mod hive;
 mod lanes;
 pub mod param;
+mod particles;
 mod playback;
 mod random;
 mod scene;
@@ -32,13 +33,14 @@ pub use glam::{Quat, Vec3};
 pub use hive::{ChaseDef, HiveDef, Trigger};
 pub use lanes::Simd;
 pub use param::Problem;
+pub use particles::{ArrowsDef, ParticleKind, ParticlesDef, TracersDef};
 pub use playback::Playback;
 pub use random::Random;
 pub use scene::{FORMAT_VERSION, Scene};
 pub use world::{Handle, Settings, Snapshot, ThingDef, World};
 
-/// The formulas of flocks, bees and trees as WGSL functions, recorded from the code that the CPU runs.
+/// The formulas of flocks, bees, trees and particles as WGSL functions, recorded from the code that the CPU runs.
 /// A field's comes from [`field::Sampler::wgsl`].
 pub fn wgsl_formulas() -> Vec<String> {
-    [&flock::wgsl()[..], &hive::wgsl(), &tree::wgsl()].concat()
+    [&flock::wgsl()[..], &hive::wgsl(), &tree::wgsl(), &particles::wgsl()].concat()
 }

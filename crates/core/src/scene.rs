@@ -3,6 +3,7 @@
 use crate::actor::ActorDef;
 use crate::field::Field;
 use crate::param::{ANY, Named, Param};
+use crate::particles::{ArrowsDef, ParticlesDef, TracersDef};
 use crate::stage::{GroundDef, SkyDef};
 use crate::tree::TreeDef;
 use crate::world::RATES;
@@ -38,6 +39,12 @@ params! {
         flocks: Named<FlockDef> = Named::default();
         /// Hives and their bees.
         hives: Named<HiveDef> = Named::default();
+        /// Leaves, snow, sparks and dust.
+        particles: Named<ParticlesDef> = Named::default();
+        /// Streaks that show a field.
+        tracers: Named<TracersDef> = Named::default();
+        /// Arrows that show a field.
+        arrows: Named<ArrowsDef> = Named::default();
         /// The camera.
         camera: CameraDef = CameraDef::default();
         /// The sky and the sun.
@@ -70,6 +77,12 @@ impl Scene {
         add_all(&mut world, &self.trees)?;
         add_all(&mut world, &self.flocks)?;
         add_all(&mut world, &self.hives)?;
+        for (name, def) in self.particles.iter() {
+            let count = Some(def.count_for(self.warmup + self.duration));
+            world.add(name, ParticlesDef { count, ..def.clone() })?;
+        }
+        add_all(&mut world, &self.tracers)?;
+        add_all(&mut world, &self.arrows)?;
         world.check_fields()?;
         world.set_camera(self.camera.clone())?;
         Ok(world)

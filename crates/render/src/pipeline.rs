@@ -33,6 +33,8 @@ pub enum Output {
     Picture,
     /// The picture, with alpha as the share of each pixel that is covered.
     Cutout,
+    /// The picture, blended by alpha, hiding nothing that is drawn later.
+    Veil,
     /// A shadow map.
     Shadow,
     /// A plain texture, with no depth.
@@ -65,7 +67,9 @@ impl Recipe<'_> {
             ..Default::default()
         });
         let is_cutout = self.output == Output::Cutout;
-        let targets = [Some(COLOR.into())];
+        let is_veil = self.output == Output::Veil;
+        let blend = is_veil.then_some(wgpu::BlendState::ALPHA_BLENDING);
+        let targets = [Some(wgpu::ColorTargetState { blend, ..COLOR.into() })];
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(self.vertex),
             layout: Some(&layout),
@@ -84,13 +88,17 @@ impl Recipe<'_> {
             primitive: wgpu::PrimitiveState { cull_mode: self.cull, ..Default::default() },
             depth_stencil: (self.output != Output::Texture).then(|| wgpu::DepthStencilState {
                 format: DEPTH,
-                depth_write_enabled: Some(true),
+                depth_write_enabled: Some(!is_veil),
                 depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
             multisample: wgpu::MultisampleState {
-                count: if is_cutout || self.output == Output::Picture { SAMPLES } else { 1 },
+                count: if is_cutout || is_veil || self.output == Output::Picture {
+                    SAMPLES
+                } else {
+                    1
+                },
                 alpha_to_coverage_enabled: is_cutout,
                 ..Default::default()
             },

@@ -76,6 +76,7 @@ impl Renderer {
             land.draw(gpu, &mut pass, &camera);
         }
         sky.draw(&mut pass);
+        things.draw_veils(&mut pass);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
         gpu.check().map(|()| target.texture())

@@ -4,7 +4,9 @@ mod bee;
 mod bird;
 pub(crate) mod build;
 mod hive;
+mod particle;
 
 pub use bee::bee;
 pub use bird::bird;
 pub use hive::hive;
+pub use particle::{arrow, particle, tracer};

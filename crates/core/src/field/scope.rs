@@ -33,6 +33,13 @@ impl Scope<'_> {
         self.fields.names().try_for_each(|name| self.sampler(&Field::expression(name)).map(drop))
     }
 
+    /// Flattens a field, if there is one, that must be a scalar.
+    pub fn scalar(self, field: &Option<Field>) -> Result<Option<Sampler>, Problem> {
+        let flatten =
+            |field| Builder::new(self).finish(|builder, point| builder.scalar_field(field, point));
+        field.as_ref().map(flatten).transpose()
+    }
+
     /// Flattens a field, if there is one, that must be a velocity.
     pub fn velocity(self, field: &Option<Field>) -> Result<Option<Sampler>, Problem> {
         let flatten =

@@ -137,7 +137,26 @@ impl Instances {
         self.channels.iter().find(|channel| channel.name == name)
     }
 
+    /// Gives each agent that is not yet `alive`, or whose `age` falls, the values that it starts with in
+    /// `next`, so that it is not drawn on its way there from wherever its row was last used.
+    fn skip_to_births(&mut self, next: &Instances) {
+        let rises = |name, from: &Self, to: &Self, id: usize| {
+            let values = |agents: &Self| agents.channel(name)?.values.get(id).copied();
+            values(from).zip(values(to)).is_some_and(|(from, to)| from < to)
+        };
+        for id in 0..self.position.len().min(next.position.len()) {
+            if rises("alive", self, next, id) || rises("age", next, self, id) {
+                (self.position[id], self.velocity[id]) = (next.position[id], next.velocity[id]);
+                for (channel, next) in self.channels.iter_mut().zip(&next.channels) {
+                    let row = id * channel.width..(id + 1) * channel.width;
+                    channel.values[row.clone()].copy_from_slice(&next.values[row]);
+                }
+            }
+        }
+    }
+
     fn blend(&mut self, next: &Instances, t: f32) {
+        self.skip_to_births(next);
         blend_each(&mut self.position, &next.position, |a, b| a + (b - a) * t);
         blend_each(&mut self.velocity, &next.velocity, |a, b| a + (b - a) * t);
         for (channel, next) in self.channels.iter_mut().zip(&next.channels) {

@@ -47,11 +47,16 @@ pub struct Material {
     pub translucency: f32,
     /// How deep the furrows are that run along the surface's `v`, as in bark; 0 is smooth.
     pub furrows: f32,
+    /// The light that a solid gives off, in its own colour; 1 is about as bright as daylight makes it.
+    pub glow: f32,
+    /// Below 1 the part is a soft round puff that faces the camera, hides this much at its middle and
+    /// casts no shadow. Its mesh is then a square round its origin, with `uv` from -1 to 1.
+    pub opacity: f32,
 }
 
 impl Default for Material {
     fn default() -> Self {
-        Self { roughness: 0.8, translucency: 0.0, furrows: 0.0 }
+        Self { roughness: 0.8, translucency: 0.0, furrows: 0.0, glow: 0.0, opacity: 1.0 }
     }
 }
 
@@ -78,6 +83,8 @@ pub struct Mount {
     pub offsets: Vec<(Tap, Vec3)>,
     /// Swings the part, innermost hinge last.
     pub hinges: Vec<Hinge>,
+    /// A channel of quaternions (x, y, z, w) that turn the instance, in place of where it is going.
+    pub orientation: Option<&'static str>,
     /// Rolls the whole instance about its direction of travel, by radians.
     pub bank: Option<Tap>,
     /// A channel of sRGB colours that multiply the part's own.
@@ -128,8 +135,10 @@ impl Mount {
         if self.shown.map(value) == Some(0.0) {
             return None;
         }
-        let rotation =
-            facing(instances.velocity[id]) * Quat::from_rotation_z(self.bank.map_or(0.0, value));
+        let turn =
+            |name| Quat::from_array([0, 1, 2, 3].map(|place| value((name, place)))).normalize();
+        let rotation = self.orientation.map_or_else(|| facing(instances.velocity[id]), turn)
+            * Quat::from_rotation_z(self.bank.map_or(0.0, value));
         let offset = self.offsets.iter().map(|&(tap, along)| along * value(tap)).sum();
         let mut transform = Affine3A::from_rotation_translation(rotation, instances.position[id])
             * Affine3A::from_translation(offset);

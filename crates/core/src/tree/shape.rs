@@ -43,14 +43,18 @@ impl Shape {
         let mut parts = vec![Part {
             name: "bark",
             mesh: tubes.mesh(),
-            material: Material { roughness: 0.9, translucency: 0.0, furrows: species.bark.furrows },
+            material: Material {
+                roughness: 0.9,
+                furrows: species.bark.furrows,
+                ..Material::default()
+            },
             rig: Rig::Skinned,
         }];
         if !self.leaves.is_empty() {
             parts.push(Part {
                 name: "leaves",
                 mesh: leaf::mesh(&self.leaves, &species.leaves, &light),
-                material: Material { roughness: 0.55, translucency: 0.4, furrows: 0.0 },
+                material: Material { roughness: 0.55, translucency: 0.4, ..Material::default() },
                 rig: Rig::Skinned,
             });
         }

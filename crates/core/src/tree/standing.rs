@@ -88,7 +88,11 @@ impl Tree {
         self.sway.step(tick, wind);
     }
 
-    fn joint(&self, point: usize) -> Joint {
+    pub fn skeleton(&self) -> &Skeleton {
+        self.shape.skeleton()
+    }
+
+    pub fn joint(&self, point: usize) -> Joint {
         self.sway.joint(point, self.at + self.shape.skeleton().points()[point].position)
     }
 

@@ -167,7 +167,8 @@ impl World {
 
     fn samplers_of(&self, def: &ThingDef, scope: Scope) -> Result<Vec<Option<Sampler>>, Problem> {
         let build = |(key, field)| {
-            let mut sampler = scope.velocity(field).within(key)?;
+            let flatten = if def.takes_scalar(key) { Scope::scalar } else { Scope::velocity };
+            let mut sampler = flatten(scope, field).within(key)?;
             sampler.iter_mut().for_each(|field| {
                 field.prepare(&Moment { time: self.time(), things: &self.things })
             });
@@ -182,10 +183,14 @@ impl World {
 
     fn build(&self, name: &str, def: &ThingDef) -> Result<(Live, Vec<Option<Sampler>>), Problem> {
         let random = Random::new(self.settings.seed).named(def.group()).named(name);
-        let live = def
+        let mut live = def
             .build(random, self.time(), &self.things)
             .map_err(|problem| problem.in_thing(def.group(), name))?;
-        Ok((live, self.samplers_of(def, self.scope(&self.fields, name))?))
+        let samplers = self.samplers_of(def, self.scope(&self.fields, name))?;
+        if let Live::Tracers(marks) | Live::Arrows(marks) = &mut live {
+            marks.read(&samplers[0]);
+        }
+        Ok((live, samplers))
     }
 
     /// Adds a thing. Whatever its anchors name must be in the world already.
@@ -253,6 +258,7 @@ impl World {
         self.advance_fields(&tick);
         self.move_free_things(&tick);
         self.move_hives(&tick);
+        self.move_particles(&tick);
     }
 
     /// A field that follows something finds it where the last step left it, so there are no cycles.
@@ -268,18 +274,32 @@ impl World {
                 Live::Actor(actor) => actor.step(tick.time, tick.dt),
                 Live::Tree(tree) => tree.step(tick, fields[0].as_ref()),
                 Live::Flock(flock) => flock.step(tick, fields),
+                Live::Tracers(marks) | Live::Arrows(marks) => marks.step(tick, &fields[0]),
+                Live::Particles(_) => {}
                 Live::Hive(_) => {}
             },
         );
     }
 
-    /// Hives go last, since they hang from branches and are bumped by actors.
+    /// Hives go next, since they hang from branches and are bumped by actors.
     fn move_hives(&mut self, tick: &Tick) {
         for index in 0..self.things.0.len() {
             let Live::Hive(hive) = &self.things.0[index].1 else { continue };
             let surroundings = hive.sense(tick, &self.things, self.things.actors());
             if let Live::Hive(hive) = &mut self.things.0[index].1 {
                 hive.step(tick, &surroundings);
+            }
+        }
+    }
+
+    /// Particles go last, since they may start from any other thing.
+    fn move_particles(&mut self, tick: &Tick) {
+        for index in 0..self.things.0.len() {
+            let Live::Particles(particles) = &mut self.things.0[index].1 else { continue };
+            let mut moving = particles.take();
+            moving.step(tick, &self.samplers[index], &self.things);
+            if let Live::Particles(particles) = &mut self.things.0[index].1 {
+                **particles = moving;
             }
         }
     }

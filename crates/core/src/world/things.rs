@@ -11,6 +11,9 @@ use crate::frame::Thing;
 use crate::hash::StateHash;
 use crate::hive::{Hive, HiveDef};
 use crate::param::{ANY, Named, Param, Within};
+use crate::particles::{
+    Arrows, ArrowsDef, Grove, Marks, Particles, ParticlesDef, Tracers, TracersDef,
+};
 use crate::tree::{Tree, TreeDef};
 use crate::{Anchor, Problem, Random};
 
@@ -69,6 +72,12 @@ kinds_of_thing! {
     Flock(FlockDef) in "flocks",
     /// A hive and its bees.
     Hive(HiveDef) in "hives",
+    /// Leaves, snow, sparks or dust.
+    Particles(ParticlesDef) in "particles",
+    /// Streaks that show a field.
+    Tracers(TracersDef) in "tracers",
+    /// Arrows that show a field.
+    Arrows(ArrowsDef) in "arrows",
 }
 
 impl ThingDef {
@@ -77,8 +86,18 @@ impl ThingDef {
         match self {
             Self::Tree(tree) => vec![("wind", &tree.wind)],
             Self::Flock(flock) => vec![("steer", &flock.steer), ("carry", &flock.carry)],
+            Self::Particles(def) => {
+                vec![("carry", &def.carry), ("floor", &def.floor), ("current", &def.current)]
+            }
+            Self::Tracers(tracers) => vec![("field", &tracers.field)],
+            Self::Arrows(arrows) => vec![("field", &arrows.field)],
             Self::Actor(_) | Self::Hive(_) => Vec::new(),
         }
+    }
+
+    /// Whether the field under `key` is a scalar. All others are velocities.
+    pub(super) fn takes_scalar(&self, key: &str) -> bool {
+        matches!((self, key), (Self::Particles(_), "floor"))
     }
 
     pub(super) fn build(
@@ -92,6 +111,11 @@ impl ThingDef {
             Self::Actor(def) => Live::Actor(Box::new(Actor::new(def, time))),
             Self::Tree(def) => Live::Tree(Box::new(Tree::new(def, random)?)),
             Self::Flock(def) => Live::Flock(Box::new(Flock::new(def, random)?)),
+            Self::Particles(def) => {
+                Live::Particles(Box::new(Particles::new(def, random, time, things)?))
+            }
+            Self::Tracers(def) => Live::Tracers(Box::new(Marks::tracers(def, random))),
+            Self::Arrows(def) => Live::Arrows(Box::new(Marks::arrows(def)?)),
             Self::Hive(def) => {
                 Anchor::check_all(
                     [("at", Some(&def.at)), ("hangs_from", def.hangs_from.as_ref())],
@@ -110,6 +134,8 @@ impl Live {
             Self::Tree(tree) => tree.view(),
             Self::Flock(flock) => flock.view(tick),
             Self::Hive(hive) => hive.view(tick),
+            Self::Particles(particles) => particles.view(),
+            Self::Tracers(marks) | Self::Arrows(marks) => marks.view(),
         };
         Thing { name: name.into(), ..thing }
     }
@@ -143,6 +169,16 @@ impl Things {
     ) -> Result<T, Problem> {
         let known = self.iter().filter(|(_, thing)| pick(thing).is_some()).map(|(name, _)| name);
         self.get(name).and_then(&pick).ok_or_else(|| Problem::unknown(what, name, known))
+    }
+}
+
+impl Grove for Things {
+    fn tree(&self, name: &str) -> Result<&Tree, Problem> {
+        self.pick(
+            "tree",
+            name,
+            |thing| if let Live::Tree(tree) = thing { Some(&**tree) } else { None },
+        )
     }
 }
 

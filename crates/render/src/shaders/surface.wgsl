@@ -4,6 +4,8 @@ struct Material {
     roughness: f32,
     translucency: f32,
     furrows: f32,
+    glow: f32,
+    opacity: f32,
 }
 
 @group(2) @binding(0) var<uniform> material: Material;
@@ -66,7 +68,7 @@ fn light_solid(in: Solid, normal: vec3f, color: vec3f) -> vec4f {
     let grazing = (1.0 - facing) * (1.0 - facing);
     let gloss = (1.0 - material.roughness) * (0.02 + 0.5 * grazing * grazing);
     let sheen = gloss * ambient(reflect(sight, normal).y) * in.color.a;
-    let light = color * (sun + fill) + sun * highlight(normal, sight) + sheen;
+    let light = color * (sun + fill + material.glow) + sun * highlight(normal, sight) + sheen;
     return vec4f(develop_through(air_before(in.position), light), 1.0);
 }
 
@@ -89,6 +91,40 @@ fn furrowed_surface(in: Solid) -> @location(0) vec4f {
     let depth = min(material.furrows, 1.0);
     let shade = mix(1.0, (0.12 + 1.2 * here.a) * (0.65 + 0.7 * here.b) * (0.2 + 1.6 * flakes), depth);
     return light_solid(in, normalize(normalize(in.normal) - 2.0 * depth * tilt), in.color.rgb * shade);
+}
+
+struct Puff {
+    @builtin(position) pixel: vec4f,
+    @location(0) color: vec3f,
+    @location(1) uv: vec2f,
+    // A place in the noise, which turns as the puff tumbles.
+    @location(2) grain: vec2f,
+    // Above the meadow, in radii.
+    @location(3) height: f32,
+}
+
+// Turns a square to face the camera, and lights its corners as if it were a ball.
+@vertex
+fn puff(vertex: Vertex, instance: Instance) -> Puff {
+    var middle = vertex;
+    middle.position = vec3f(0.0);
+    let center = place(middle, instance);
+    let spoke = place(vertex, instance).position - center.position;
+    let radius = max(0.7071 * length(spoke), 1e-9);
+    let outward = normalize(globals.right) * vertex.uv.x + normalize(globals.up) * vertex.uv.y;
+    let position = center.position + radius * outward;
+    let light = ambient(0.4 + 0.4 * outward.y) + globals.sunlight * (0.45 + 0.25 * dot(outward, globals.sun));
+    let color = develop_through(air_before(position), linear(center.srgb) * light);
+    let grain = 0.09 * (vertex.uv + center.normal.xz) + 37.0 * center.srgb.rg;
+    return Puff(project(position), color, vertex.uv, grain, position.y / radius);
+}
+
+@fragment
+fn puff_surface(in: Puff) -> @location(0) vec4f {
+    let body = saturate(1.0 - dot(in.uv, in.uv));
+    let wisps = 2.0 * textureSample(noise, tiling, in.grain).b;
+    // It thins toward the ground, which would otherwise cut it with a hard edge.
+    return vec4f(in.color, saturate(material.opacity * body * body * wisps * saturate(2.0 * abs(in.height))));
 }
 
 // Leaves are many and small, so they are lit at their corners, both in sun and in shade. Only the

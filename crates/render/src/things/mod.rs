@@ -96,14 +96,25 @@ impl Things {
     }
 
     pub fn cast_shadows(&self, pass: &mut wgpu::RenderPass, cascade: usize) {
-        for batch in self.batches.iter().filter(|batch| batch.footprint.matters_to(cascade)) {
+        let solid = self.batches.iter().filter(|batch| !batch.part.style.is_veil());
+        for batch in solid.filter(|batch| batch.footprint.matters_to(cascade)) {
             pass.set_pipeline(&self.pipelines[&batch.part.style].shadow);
             self.draw_batch(pass, batch, batch.instances.clone());
         }
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
-        for batch in self.batches.iter().filter(|batch| !batch.seen.is_empty()) {
+        self.draw_where(pass, |style| !style.is_veil());
+    }
+
+    /// Draws what is see-through, over all the rest. It is not sorted, which suits dust of like colours.
+    pub fn draw_veils(&self, pass: &mut wgpu::RenderPass) {
+        self.draw_where(pass, Style::is_veil);
+    }
+
+    fn draw_where(&self, pass: &mut wgpu::RenderPass, wanted: fn(Style) -> bool) {
+        let batches = self.batches.iter().filter(|batch| wanted(batch.part.style));
+        for batch in batches.filter(|batch| !batch.seen.is_empty()) {
             pass.set_pipeline(&self.pipelines[&batch.part.style].picture);
             self.draw_batch(pass, batch, batch.seen.clone());
         }

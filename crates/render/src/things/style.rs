@@ -26,6 +26,7 @@ enum Surface {
     Smooth,
     Furrowed,
     Sheet,
+    Puff,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,7 +37,9 @@ pub struct Style {
 
 impl Style {
     pub fn of(part: &Part) -> Self {
-        let surface = if part.material.translucency > 0.0 {
+        let surface = if part.material.opacity < 1.0 {
+            Surface::Puff
+        } else if part.material.translucency > 0.0 {
             Surface::Sheet
         } else if part.material.furrows > 0.0 {
             Surface::Furrowed
@@ -44,6 +47,11 @@ impl Style {
             Surface::Smooth
         };
         Self { surface, skinned: matches!(part.rig, Rig::Skinned) }
+    }
+
+    /// Whether what is behind shows through, so that it must be drawn last.
+    pub fn is_veil(self) -> bool {
+        self.surface == Surface::Puff
     }
 }
 
@@ -73,6 +81,7 @@ impl Pipelines {
             Surface::Smooth => ("solid", "smooth_surface", Some(wgpu::Face::Back)),
             Surface::Furrowed => ("solid", "furrowed_surface", Some(wgpu::Face::Back)),
             Surface::Sheet => ("sheet", "sheet_surface", None),
+            Surface::Puff => ("puff", "puff_surface", None),
         };
         let picture = Recipe {
             shader: &shader,
@@ -81,7 +90,7 @@ impl Pipelines {
             groups: &[&globals.bindings, &shadows.bindings, &part.material, poses],
             buffers,
             cull,
-            output: Output::Picture,
+            output: if part.style.is_veil() { Output::Veil } else { Output::Picture },
         };
         let shadow = Recipe {
             vertex: "caster",
