@@ -21,6 +21,7 @@ mod movie;
 mod noise;
 mod picture;
 mod pipeline;
+pub mod plot;
 mod renderer;
 mod resources;
 mod shadow;
