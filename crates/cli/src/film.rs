@@ -98,7 +98,7 @@ impl<'a> Film<'a> {
     }
 }
 
-fn progress_bar(steps: i64) -> ProgressBar {
+pub fn progress_bar(steps: i64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%{msg} {eta} left");
     ProgressBar::new(steps.unsigned_abs())
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))

@@ -2,6 +2,7 @@
 
 mod convert;
 mod info;
+mod plot;
 mod sample;
 mod source;
 
@@ -17,6 +18,8 @@ pub enum FieldCommand {
     Convert(convert::ConvertArgs),
     /// Give a field's value at each of a list of points
     Sample(sample::SampleArgs),
+    /// Draw a field, as a still or an animation
+    Plot(plot::PlotArgs),
 }
 
 pub fn field(command: &FieldCommand) -> Result<(), Failure> {
@@ -24,5 +27,6 @@ pub fn field(command: &FieldCommand) -> Result<(), Failure> {
         FieldCommand::Info(args) => info::info(args),
         FieldCommand::Convert(args) => convert::convert(args),
         FieldCommand::Sample(args) => sample::sample(args),
+        FieldCommand::Plot(args) => plot::plot(args),
     }
 }

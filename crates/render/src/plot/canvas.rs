@@ -30,7 +30,11 @@ impl Canvas {
 
     /// Its pixels, with no axes. Alpha is premultiplied, and opaque after [`Canvas::wash`].
     pub fn into_picture(self) -> Picture {
-        Picture { width: self.pixmap.width(), height: self.pixmap.height(), rgba: self.pixmap.take() }
+        Picture {
+            width: self.pixmap.width(),
+            height: self.pixmap.height(),
+            rgba: self.pixmap.take(),
+        }
     }
 
     /// Fills it with the colour of each speed or scalar.
@@ -47,7 +51,8 @@ impl Canvas {
         self.pixels().par_iter_mut().enumerate().for_each(|(index, pixel)| {
             let (x, y) = (index % width, index / width);
             let across = values[y * width + (x + 1).min(width - 1)] - values[index - x.min(1)];
-            let down = values[(y + 1).min(height - 1) * width + x] - values[index - y.min(1) * width];
+            let down =
+                values[(y + 1).min(height - 1) * width + x] - values[index - y.min(1) * width];
             let level = (values[index] / step).round() * step;
             // A plateau at either end of the scale has no one line.
             let inside = level > scale.low + 0.01 * step && level < scale.high - 0.01 * step;
@@ -116,13 +121,25 @@ impl Canvas {
         let width = width * self.view.zoom();
         let stroke = Stroke { width, line_join: LineJoin::Bevel, ..Stroke::default() };
         if let Some(path) = path.finish() {
-            self.pixmap.stroke_path(&path, &paint(color, opacity), &stroke, Transform::identity(), None);
+            self.pixmap.stroke_path(
+                &path,
+                &paint(color, opacity),
+                &stroke,
+                Transform::identity(),
+                None,
+            );
         }
     }
 
     fn fill(&mut self, path: PathBuilder) {
         if let Some(path) = path.finish() {
-            self.pixmap.fill_path(&path, &paint(INK, 0.95), FillRule::Winding, Transform::identity(), None);
+            self.pixmap.fill_path(
+                &path,
+                &paint(INK, 0.95),
+                FillRule::Winding,
+                Transform::identity(),
+                None,
+            );
         }
     }
 }

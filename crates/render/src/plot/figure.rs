@@ -37,7 +37,9 @@ impl Figure {
     /// Lays `slice` out in a picture of `size`, or else in one that fits it snugly.
     /// A metre is as long on both axes, unless the slice is very thin.
     pub fn new(slice: Slice, size: Option<[u32; 2]>) -> Result<Self, Error> {
-        if let Some([width, height]) = size.filter(|size| !size.iter().all(|side| SIDES.contains(side))) {
+        if let Some([width, height]) =
+            size.filter(|size| !size.iter().all(|side| SIDES.contains(side)))
+        {
             let (least, most) = SIDES.into_inner();
             return Err(Error::BadInput(format!(
                 "a plot's size must be from {least} to {most} pixels each way, not {width}x{height}"
@@ -48,9 +50,13 @@ impl Figure {
         let margins = (BEFORE + AFTER) * em;
         let shape = slice.span.abs() / slice.span.abs().max_element();
         let shape = shape.max(Vec2::splat(THINNEST));
-        let inner = (shape * ((room - margins) / shape).min_element()).round().max(Vec2::splat(2.0));
+        let inner =
+            (shape * ((room - margins) / shape).min_element()).round().max(Vec2::splat(2.0));
         // Movies need even sides, and the title needs some width.
-        let snug = (inner + margins).max(vec2(30.0 * em, 0.0)).to_array().map(|side| (side as u32).next_multiple_of(2));
+        let snug = (inner + margins)
+            .max(vec2(30.0 * em, 0.0))
+            .to_array()
+            .map(|side| (side as u32).next_multiple_of(2));
         let size = size.unwrap_or(snug);
         let spare = Vec2::from(size.map(|side| side as f32)) - inner - margins;
         let view = View::new(slice, inner.to_array().map(|side| side as u32));
@@ -68,7 +74,12 @@ impl Figure {
     }
 
     /// Sets a canvas of this figure's view in its axes, beside a legend and under a title and a note.
-    pub fn frame(&self, canvas: &Canvas, (scale, unit): (Scale, &str), [title, note]: [&str; 2]) -> Picture {
+    pub fn frame(
+        &self,
+        canvas: &Canvas,
+        (scale, unit): (Scale, &str),
+        [title, note]: [&str; 2],
+    ) -> Picture {
         let Self { size: [width, height], view, corner, em } = *self;
         let mut picture = Picture { width, height, rgba: PAPER.repeat((width * height) as usize) };
         picture.block(corner - 1.0, view.size() + 2.0, RULE);
@@ -82,7 +93,10 @@ impl Figure {
         let (level, end) = (corner.y - 2.4 * em, width as f32 - 0.8 * em);
         let room = end - text::width(note, em) - 1.8 * em;
         let mut title = title.to_owned();
-        while text::width(&title, 1.25 * em) > room && title.pop().is_some() && title.pop().is_some() {
+        while text::width(&title, 1.25 * em) > room
+            && title.pop().is_some()
+            && title.pop().is_some()
+        {
             title.push('…');
         }
         picture.write(&title, vec2(0.8 * em, level), 0.0, 1.25 * em, INK);

@@ -39,7 +39,8 @@ impl Canvas {
             for (x, pixel) in row.iter_mut().enumerate() {
                 let light = CONTRAST * streak(Vec2::new(x as f32, y as f32) + 0.5);
                 // The constant keeps streaks visible in the darkest colours.
-                let lit = |channel: u8| (f32::from(channel) * (1.0 + 0.6 * light) + 50.0 * light) as u8;
+                let lit =
+                    |channel: u8| (f32::from(channel) * (1.0 + 0.6 * light) + 50.0 * light) as u8;
                 *pixel = [lit(pixel[0]), lit(pixel[1]), lit(pixel[2]), 255];
             }
         });

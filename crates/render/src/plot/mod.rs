@@ -18,6 +18,7 @@
 
 mod canvas;
 mod figure;
+mod framing;
 mod lic;
 mod raster;
 mod scale;

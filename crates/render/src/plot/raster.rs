@@ -45,7 +45,10 @@ impl Raster {
         );
         let fastest = values.iter().copied().fold(0.0, f32::max);
         let still = view.along(Vec3::splat(STILL * fastest)).abs();
-        flows.iter_mut().filter(|flow| flow.abs().cmple(still).all()).for_each(|flow| *flow = Vec2::ZERO);
+        flows
+            .iter_mut()
+            .filter(|flow| flow.abs().cmple(still).all())
+            .for_each(|flow| *flow = Vec2::ZERO);
         Self { view, values, flows, scalar }
     }
 

@@ -32,7 +32,8 @@ impl Scale {
     pub(super) fn rounded(self) -> Self {
         let (mut low, mut high) = (f64::from(self.low), f64::from(self.high));
         if high - low <= 1e-5 * high.abs() + 1e-30 {
-            (low, high) = if high.abs() < 1e-30 { (0.0, 1.0) } else { (low.min(0.0), high.max(0.0)) };
+            (low, high) =
+                if high.abs() < 1e-30 { (0.0, 1.0) } else { (low.min(0.0), high.max(0.0)) };
         }
         let step = round_step((high - low) / 20.0);
         let (low, high) = ((low / step + 1e-3).floor(), (high / step - 1e-3).ceil());

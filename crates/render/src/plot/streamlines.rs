@@ -99,7 +99,10 @@ impl Taken {
     fn near(&self, point: Vec2, distance: f32, counts: impl Fn(Mark) -> bool) -> bool {
         let cell = self.cell(point);
         let rows = [cell - self.columns, cell, cell + self.columns];
-        let mut around = rows.into_iter().flat_map(|cell| &self.cells[cell - 1..=cell + 1]).flatten();
-        around.any(|&(other, mark)| other.distance_squared(point) < distance * distance && counts(mark))
+        let mut around =
+            rows.into_iter().flat_map(|cell| &self.cells[cell - 1..=cell + 1]).flatten();
+        around.any(|&(other, mark)| {
+            other.distance_squared(point) < distance * distance && counts(mark)
+        })
     }
 }

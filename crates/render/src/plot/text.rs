@@ -22,11 +22,18 @@ impl Picture {
     pub(super) fn write(&mut self, text: &str, at: Vec2, align: f32, size: f32, color: [u8; 3]) {
         let mut pen = (at + Vec2::new(-align * width(text, size), 0.3 * size)).round();
         for id in text.chars().map(|letter| FONT.glyph_id(letter)) {
-            if let Some(glyph) = FONT.outline_glyph(id.with_scale_and_position(size, point(pen.x, pen.y))) {
+            if let Some(glyph) =
+                FONT.outline_glyph(id.with_scale_and_position(size, point(pen.x, pen.y)))
+            {
                 let corner = glyph.px_bounds().min;
                 // The root thickens the strokes, which look thin as light on dark.
                 glyph.draw(|x, y, cover| {
-                    self.dab(corner.x as i64 + i64::from(x), corner.y as i64 + i64::from(y), color, cover.min(1.0).sqrt());
+                    self.dab(
+                        corner.x as i64 + i64::from(x),
+                        corner.y as i64 + i64::from(y),
+                        color,
+                        cover.min(1.0).sqrt(),
+                    );
                 });
             }
             pen.x += FONT.as_scaled(size).h_advance(id);
@@ -36,7 +43,8 @@ impl Picture {
     /// Fills whole pixels.
     pub(super) fn block(&mut self, corner: Vec2, size: Vec2, color: [u8; 3]) {
         for y in 0..size.y as i64 {
-            (0..size.x as i64).for_each(|x| self.dab(corner.x as i64 + x, corner.y as i64 + y, color, 1.0));
+            (0..size.x as i64)
+                .for_each(|x| self.dab(corner.x as i64 + x, corner.y as i64 + y, color, 1.0));
         }
     }
 

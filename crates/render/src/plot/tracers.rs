@@ -44,7 +44,8 @@ impl Tracers {
         let pace = if watchable { 1.0 } else { round_step(130.0 / f64::from(fastest)) as f32 };
         let count = (view.size().element_product() / (ROOM * view.zoom().powi(2))) as usize + 1;
         let tracer = |index| Tracer { tail: VecDeque::new(), age: index % (LIFE + TAIL) };
-        let mut tracers = Self { tracers: (0..count).map(tracer).collect(), pace, steps: 0, owed: 0.0 };
+        let mut tracers =
+            Self { tracers: (0..count).map(tracer).collect(), pace, steps: 0, owed: 0.0 };
         (0..LIFE + TAIL).for_each(|_| tracers.step(raster));
         tracers
     }
