@@ -17,7 +17,7 @@ const ARROW_SPACING: f32 = 30.0;
 /// Pixels that show a view. It starts clear, and each layer goes over those before.
 /// A raster that is drawn on it must be of the same view.
 pub struct Canvas {
-    view: View,
+    pub(super) view: View,
     pub(super) pixmap: Pixmap,
 }
 

@@ -108,11 +108,11 @@ impl Figure {
         let Self { view, corner, em, .. } = *self;
         let (Slice { axis, start, span, .. }, size) = (view.slice(), view.size());
         let (foot, mark) = (corner + vec2(0.0, size.y), (0.35 * em).round());
-        for (x, label) in ticks(start.x, span.x, size.x, 4.0 * em) {
+        for (x, label) in ticks(start.x, span.x, size.x, 3.4 * em) {
             picture.block(foot + vec2(x, 0.0), vec2(1.0, mark), RULE);
             picture.write(&label, foot + vec2(x, 1.1 * em), 0.5, em, LABEL);
         }
-        for (y, label) in ticks(start.y, span.y, size.y, 4.0 * em) {
+        for (y, label) in ticks(start.y, span.y, size.y, 3.4 * em) {
             picture.block(corner + vec2(-mark, y), vec2(mark, 1.0), RULE);
             picture.write(&label, corner + vec2(-0.6 * em, y), 1.0, em, LABEL);
         }

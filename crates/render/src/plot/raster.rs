@@ -54,9 +54,15 @@ impl Raster {
 
     /// A legend that covers every value. Speeds start at zero.
     pub fn scale(&self) -> Scale {
-        let first = if self.scalar { self.values[0] } else { 0.0 };
+        let first = if self.scalar {
+            Scale { low: self.values[0], high: self.values[0] }
+        } else {
+            // Headroom keeps an even flow out of the lightest colours, where marks show least.
+            let total: f64 = self.values.iter().copied().map(f64::from).sum();
+            Scale { low: 0.0, high: (2.0 * total / self.values.len() as f64) as f32 }
+        };
         let widen = |scale: Scale, &value| scale.union(Scale { low: value, high: value });
-        self.values.iter().fold(Scale { low: first, high: first }, widen).rounded()
+        self.values.iter().fold(first, widen).rounded()
     }
 
     /// The flow in pixels a second, blended between the centres of pixels.

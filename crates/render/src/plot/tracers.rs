@@ -14,11 +14,13 @@ const STEP: f32 = 1.0 / 60.0;
 /// Points in a tail.
 const TAIL: usize = 36;
 /// A tail is drawn in this many pieces, each fainter than the one before.
-const SHADES: usize = 6;
+const SHADES: usize = 9;
 /// Steps for which a tracer moves, before it fades and starts again elsewhere.
-const LIFE: usize = 150;
+const LIFE: usize = 120;
 /// Pixels to a tracer.
-const ROOM: f32 = 420.0;
+const ROOM: f32 = 380.0;
+/// Tracers start this far outside the view too, in pixels, so that its upstream edge is not bare.
+const MARGIN: f32 = 200.0;
 
 /// Tracers on a view. Each lives a short while, so that they neither gather in sinks nor leave sources bare.
 pub struct Tracers {
@@ -42,7 +44,7 @@ impl Tracers {
         let fastest = view.along(Vec3::splat(scale.high)).abs().min_element() / view.zoom();
         let watchable = (90.0..=500.0).contains(&fastest);
         let pace = if watchable { 1.0 } else { round_step(130.0 / f64::from(fastest)) as f32 };
-        let count = (view.size().element_product() / (ROOM * view.zoom().powi(2))) as usize + 1;
+        let count = ((view.size() / view.zoom() + 2.0 * MARGIN).element_product() / ROOM) as usize;
         let tracer = |index| Tracer { tail: VecDeque::new(), age: index % (LIFE + TAIL) };
         let mut tracers =
             Self { tracers: (0..count).map(tracer).collect(), pace, steps: 0, owed: 0.0 };
@@ -71,12 +73,12 @@ impl Tracers {
             *age = (*age + 1) % (LIFE + TAIL);
             if *age == 0 {
                 tail.clear();
-                let place = random.nth(index as u64).in_cube().truncate() * 0.5 + 0.5;
-                tail.push_front(place * raster.view.size());
+                let place = random.nth(index as u64).in_cube().truncate();
+                let half = 0.5 * raster.view.size();
+                tail.push_front(half + place * (half + MARGIN * raster.view.zoom()));
             } else if let Some(&head) = tail.front() {
-                let moves = *age < LIFE && raster.view.contains(head);
                 let flow = raster.flow(head + 0.5 * step * raster.flow(head));
-                tail.push_front(if moves { head + step * flow } else { head });
+                tail.push_front(if *age < LIFE { head + step * flow } else { head });
                 tail.truncate(TAIL + 1);
             }
         }
@@ -91,10 +93,12 @@ impl Canvas {
             let mut path = tiny_skia::PathBuilder::new();
             for Tracer { tail, .. } in &tracers.tracers {
                 let piece = tail.iter().skip(shade * PIECE).take(PIECE + 1).step_by(2).copied();
-                polyline(&mut path, piece);
+                if piece.clone().any(|pixel| self.view.contains(pixel)) {
+                    polyline(&mut path, piece);
+                }
             }
             let strength = 1.0 - shade as f32 / SHADES as f32;
-            self.stroke(path, 0.9 + 1.1 * strength, INK, 0.95 * strength.powf(1.5));
+            self.stroke(path, 1.1 + 0.6 * strength, INK, 0.95 * strength.powf(1.5));
         }
     }
 }

@@ -3,4 +3,5 @@
 mod drawing;
 mod encoders;
 mod light;
+mod plots;
 mod props;
