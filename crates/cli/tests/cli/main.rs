@@ -9,5 +9,6 @@ mod frames;
 mod npz;
 mod peers;
 mod pictures;
+mod plots;
 mod same_bits;
 mod studio;

@@ -72,6 +72,6 @@ pub(super) fn ticks(start: f32, span: f32, length: f32, gap: f32) -> Vec<(f32, S
 /// A number in few characters.
 pub(super) fn label(value: f64) -> String {
     let value = value as f32 + 0.0;
-    let plain = value == 0.0 || (1e-3..1e6).contains(&value.abs());
+    let plain = value == 0.0 || (1e-4..1e6).contains(&value.abs());
     if plain { format!("{value}") } else { format!("{value:e}") }.replace('-', "−")
 }
