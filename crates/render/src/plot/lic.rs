@@ -7,7 +7,7 @@ use wildwind_core::Random;
 use super::{Canvas, Raster};
 
 /// Steps each way from a pixel.
-const REACH: usize = 18;
+const REACH: usize = 22;
 /// How much a streak of one standard deviation lightens the colour beneath.
 const CONTRAST: f32 = 0.2;
 
@@ -19,16 +19,23 @@ impl Canvas {
         let cells: Vec<(Vec2, f32)> = (raster.flows.par_iter().enumerate())
             .map(|(index, flow)| (flow.normalize_or_zero(), noise(index)))
             .collect();
+        let cell = |pixel: Vec2| cells[pixel.y as usize * view.width + pixel.x as usize];
         let streak = |start: Vec2| {
-            let (mut sum, mut squares) = (0.0, 1.0);
-            for way in [-1.2, 1.2] {
-                let mut at = start;
-                for weight in (1..=REACH).rev().map(|weight| weight as f32) {
-                    let (heading, noise) = cells[at.y as usize * view.width + at.x as usize];
+            let (first, noise) = cell(start);
+            if first == Vec2::ZERO {
+                return 0.0;
+            }
+            let (mut sum, mut squares) = (REACH as f32 * noise, (REACH * REACH) as f32);
+            // Longer steps would skip pixels, and leave grain along the streaks.
+            for way in [-1.0, 1.0] {
+                let (mut at, mut heading) = (start, first);
+                for weight in (1..REACH).rev().map(|weight| weight as f32) {
                     at += way * heading;
                     if heading == Vec2::ZERO || !view.contains(at) {
                         break;
                     }
+                    let (onward, noise) = cell(at);
+                    heading = onward;
                     sum += weight * noise;
                     squares += weight * weight;
                 }
