@@ -66,7 +66,7 @@ pub fn particle(kind: ParticleKind, opacity: f32) -> Model {
             let flake = spindle(5, &[(-0.5, 0.0), (0.0, 0.45), (0.5, 0.0)]);
             model("flake", flake, Material { glow: 0.5, ..plain }, tumbling)
         }
-        ParticleKind::Sparks => model("spark", streak(), Material { glow: 4.0, ..plain }, flying),
+        ParticleKind::Sparks => model("spark", streak(), Material { glow: 2.0, ..plain }, flying),
         ParticleKind::Dust => {
             let square = [(-0.5, -0.5), (-0.5, 0.5), (0.5, 0.5), (0.5, -0.5)];
             let puff = sheet(square.map(|(x, z)| Vec3::new(x, 0.0, z)));

@@ -178,6 +178,6 @@ impl ParticlesDef {
     pub(crate) fn count_for(&self, seconds: f64) -> u32 {
         let peak = self.traits().rate.keys().iter().map(|&(_, rate)| rate).fold(0.0, f32::max);
         let streamed = (f64::from(peak) * seconds).ceil().min(MOST_BY_DEFAULT) as u32;
-        self.count.unwrap_or((self.burst + streamed).clamp(1, MAX_AGENTS as u32))
+        self.count.unwrap_or((self.burst + streamed).clamp(1, MAX_AGENTS))
     }
 }

@@ -13,6 +13,7 @@ mod fields;
 mod flocks;
 mod growth;
 mod meshes;
+mod particles;
 mod shaders;
 mod support;
 mod sway;

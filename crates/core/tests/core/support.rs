@@ -84,6 +84,31 @@ pub fn busy_scene() -> Scene {
             ),
         ]),
         hives: named([("hive", hive)]),
+        particles: named([
+            (
+                "leaves",
+                ParticlesDef { tree: Some("tree".into()), carry: air(), ..Default::default() },
+            ),
+            (
+                "dust",
+                ParticlesDef {
+                    kind: ParticleKind::Dust,
+                    rate: Some(2000.0.into()),
+                    count: Some(2501),
+                    lifetime: Some(1.0),
+                    carry: air(),
+                    floor: Some(Field::expression("0.1 * length(eddies)")),
+                    current: air(),
+                    lift_speed: Some(5.0),
+                    ..Default::default()
+                },
+            ),
+        ]),
+        tracers: named([(
+            "tracers",
+            TracersDef { field: air(), count: 1100, ..Default::default() },
+        )]),
+        arrows: named([("arrows", ArrowsDef { field: air(), ..Default::default() })]),
         ..Scene::default()
     }
 }
