@@ -9,7 +9,7 @@ use super::expression::{Step, parse};
 use super::kernel::{Kernel, Moment, OPERANDS};
 use super::lookup::Lookup;
 use super::operators::Number;
-use super::{Field, Grid, GridEdge, Node, Sampler, Scope};
+use super::{Field, Grid, GridEdge, Map, Node, Sampler, Scope};
 use crate::anchor::Locate;
 use crate::param::{ANY, Key, Param, Problem, Within};
 use crate::{Anchor, Random};
@@ -88,6 +88,15 @@ impl<'a> Builder<'a> {
         let mut sampler = inner.finish(|builder, point| builder.field(field, point))?;
         sampler.prepare(&Moment { time, things: &Nothing });
         Ok(sampler)
+    }
+
+    /// The cells on the ground that `field`, or the field that it names, is stored in. It must have compiled.
+    pub fn map_of(&self, field: &Field) -> Option<Map> {
+        match &*field.0 {
+            Node::Source(source) => source.map(self),
+            Node::Text(name) => self.map_of(self.scope.fields.get(name)?),
+            Node::Number(_) | Node::Call(..) => None,
+        }
     }
 
     /// The random key of the field being built: that of the nearest name round it, or else of its user.

@@ -12,11 +12,14 @@ mod kinds;
 mod lookup;
 mod noise;
 mod operators;
+mod paint;
+mod poisson;
 mod profile;
 mod sampler;
 mod scope;
 mod series;
 mod shape;
+mod water;
 
 use std::fmt;
 use std::ops::{Add, BitOr, Mul, Neg, Sub};
@@ -26,9 +29,12 @@ pub use grid::{Grid, Image, MAX_CELLS, MAX_SIDE};
 pub(crate) use kernel::Moment;
 pub use kinds::*;
 pub use lookup::GridEdge;
+pub use paint::{Brush, Region, Slice, StrokeDef};
 pub use sampler::Sampler;
 pub(crate) use scope::{Baked, Scope};
 pub use shape::{BoxDef, CapsuleDef, Shape, SphereDef};
+pub(crate) use water::Map;
+pub use water::{CurrentDef, FoamDef, Mouth};
 
 use crate::param::{Files, Kind, Limits, Param, Problem, Value};
 use compile::{Builder, Term};
@@ -62,6 +68,11 @@ enum Node {
 trait Compile {
     /// Adds the operations that give the field's value at `point`.
     fn compile(&self, builder: &mut Builder, point: Term) -> Result<Term, Problem>;
+
+    /// The cells on the ground that the field is stored in, if it has any. It must have compiled.
+    fn map(&self, _: &Builder) -> Option<Map> {
+        None
+    }
 }
 
 /// The definition of any kind of field.

@@ -1,7 +1,7 @@
 use glam::Vec3;
 
 use crate::field::compile::{Builder, Term};
-use crate::field::{Compile, Field, Grid, GridEdge, Image};
+use crate::field::{Compile, Field, Grid, GridEdge, Image, Map, StrokeDef};
 use crate::param::{File, Within};
 use crate::{Problem, params};
 
@@ -18,7 +18,7 @@ params! {
         min: Option<Vec3> = None => "m";
         /// The box's highest corner. Without it: the file's own size, or else a metre to a cell.
         max: Option<Vec3> = None => "m";
-        /// Cells along x, y and z, where there is no file. With one along y, the field is 2D.
+        /// Cells along x, y and z, where there is no file. With one along y, the field is 2D. Without it: the cells and box of `field`, if that is a `current`.
         resolution: Option<[u32; 3]> = None => "cells", 1.0..=crate::field::MAX_SIDE as f64;
         /// What it gives outside the box.
         edge: GridEdge = GridEdge::Zero;
@@ -28,6 +28,10 @@ params! {
         flip_x: bool = false;
         /// Negates each vector's y. In a 2D grid it negates z, which is a flow map's green.
         flip_y: bool = false;
+        /// Strokes painted over it, in order, after `speed` and the flips.
+        strokes: Vec<StrokeDef> = Vec::new();
+        /// Removes its sinks and sources, last of all.
+        incompressible: bool = false;
     }
 
     /// A 2D scalar field from a picture, such as a mask or a height map. The picture's top is at the lowest z.
@@ -58,7 +62,16 @@ impl GridDef {
             (None, Some(cells)) => {
                 Grid::zeros(cells.map(|side| side as usize)).within("resolution")?
             }
-            (None, None) => return Err(Problem::new("a grid needs a `file` or a `resolution`")),
+            (None, None) => {
+                let field = self.field.clone().unwrap_or_default();
+                builder.frozen(&field, self.time).within("field")?;
+                let Map { corners: [min, max], resolution } = builder
+                    .map_of(&field)
+                    .ok_or_else(|| Problem::new("a grid needs a `file` or a `resolution`"))?;
+                let mut grid = Grid::zeros(resolution)?;
+                (grid.min, grid.max) = (min, max);
+                grid
+            }
         };
         grid.flat |= self.file.is_none() && grid.resolution()[1] == 1;
         let min = self.min.unwrap_or(grid.min);
@@ -70,6 +83,12 @@ impl GridDef {
             grid = baked.within("field")?;
         }
         grid.scale(self.speed, [self.flip_x, self.flip_y]);
+        for (index, stroke) in self.strokes.iter().enumerate() {
+            grid.paint(stroke).within(index).within("strokes")?;
+        }
+        if self.incompressible {
+            grid.make_incompressible(self.edge).within("incompressible")?;
+        }
         Ok(grid)
     }
 }
@@ -77,6 +96,14 @@ impl GridDef {
 impl Compile for GridDef {
     fn compile(&self, builder: &mut Builder, point: Term) -> Result<Term, Problem> {
         builder.grid(self.edge, point, |builder| self.samples(builder))
+    }
+
+    fn map(&self, builder: &Builder) -> Option<Map> {
+        match (self.min, self.max, self.resolution) {
+            (Some(min), Some(max), Some([nx, 1, nz])) => Map::new(min, max, Some([nx, nz])).ok(),
+            (None, None, None) => builder.map_of(self.field.as_ref()?),
+            _ => None,
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod attractor;
 mod curl;
 mod grid;
 mod lifted;
+mod noise;
 mod path;
 mod placed;
 mod uniform;
@@ -18,13 +19,14 @@ pub use attractor::{AttractorDef, RepellerDef};
 pub use curl::CurlDef;
 pub use grid::{GridDef, ImageDef};
 pub use lifted::{DrapeDef, ExtrudeDef, RevolveDef};
+pub use noise::NoiseDef;
 pub use path::PathDef;
 pub use placed::PlacedDef;
 pub use uniform::UniformDef;
 pub use vortex::VortexDef;
 pub use wind::WindDef;
 
-use super::{BoxDef, CapsuleDef, Field, Node, Source, SphereDef};
+use super::{BoxDef, CapsuleDef, CurrentDef, Field, FoamDef, Node, Source, SphereDef};
 use crate::param::{ANY, Files, Kind, Param, Problem, Value};
 
 /// One kind of field, as a scene file and the reference page see it.
@@ -75,8 +77,11 @@ kinds! {
     "sphere" => SphereDef,
     "box" => BoxDef,
     "capsule" => CapsuleDef,
+    "noise" => NoiseDef,
     "grid" => GridDef,
     "image" => ImageDef,
+    "current" => CurrentDef,
+    "foam" => FoamDef,
     "placed" => PlacedDef,
     "extrude" => ExtrudeDef,
     "revolve" => RevolveDef,
