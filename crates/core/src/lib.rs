@@ -22,6 +22,7 @@ mod random;
 mod scene;
 mod scratch;
 pub mod stage;
+mod terrain;
 pub mod tree;
 mod world;
 
@@ -37,6 +38,7 @@ pub use particles::{ArrowsDef, ParticleKind, ParticlesDef, TracersDef};
 pub use playback::Playback;
 pub use random::Random;
 pub use scene::{FORMAT_VERSION, Scene};
+pub use terrain::{TerrainDef, WaterDef};
 pub use world::{Handle, Settings, Snapshot, ThingDef, World};
 
 /// The formulas of flocks, bees, trees and particles as WGSL functions, recorded from the code that the CPU runs.

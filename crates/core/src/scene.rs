@@ -5,6 +5,7 @@ use crate::field::Field;
 use crate::param::{ANY, Named, Param};
 use crate::particles::{ArrowsDef, ParticlesDef, TracersDef};
 use crate::stage::{GroundDef, SkyDef};
+use crate::terrain::TerrainDef;
 use crate::tree::TreeDef;
 use crate::world::RATES;
 use crate::{CameraDef, FlockDef, HiveDef, Problem, Settings, Simd, ThingDef, World, params};
@@ -31,6 +32,8 @@ params! {
         size: [u32; 2] = [1280, 720] => "pixels", 1.0..=16384.0;
         /// Fields, which others name in expressions.
         fields: Named<Field> = Named::default();
+        /// Land, and the water on it.
+        terrains: Named<TerrainDef> = Named::default();
         /// Figures who follow paths.
         actors: Named<ActorDef> = Named::default();
         /// Trees.
@@ -73,6 +76,7 @@ impl Scene {
         let mut world =
             World::new(Settings { seed: self.seed, rate: self.rate, warmup: self.warmup, simd })?;
         world.set_fields(self.fields.clone())?;
+        add_all(&mut world, &self.terrains)?;
         add_all(&mut world, &self.actors)?;
         add_all(&mut world, &self.trees)?;
         add_all(&mut world, &self.flocks)?;

@@ -60,6 +60,9 @@ impl Renderer {
         let sun_space = sun_space(globals.sun(), &camera);
         globals.update(gpu, frame, &camera, sun_space);
         things.update(gpu, globals, shadows, frame, &camera, &sun_space);
+        if let Some(land) = land {
+            land.update(gpu, frame, &camera);
+        }
         gpu.check()?;
 
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
@@ -72,7 +75,7 @@ impl Renderer {
         pass.set_bind_group(0, &globals.bindings.group, &[]);
         pass.set_bind_group(1, &shadows.bindings.group, &[]);
         things.draw(&mut pass);
-        if let Some(land) = land.as_ref().filter(|_| camera.eye.y > 0.0) {
+        if let Some(land) = land {
             land.draw(gpu, &mut pass, &camera);
         }
         sky.draw(&mut pass);

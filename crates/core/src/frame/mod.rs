@@ -10,7 +10,7 @@ use std::sync::Arc;
 use glam::{Quat, Vec3};
 
 pub use mesh::{Mesh, Vertex};
-pub use model::{Bone, Hinge, Material, Model, Mount, Part, Placement, Rig, Tap};
+pub use model::{Bone, Finish, Hinge, Material, Model, Mount, Part, Placement, Rig, Tap};
 
 /// A world at one moment.
 #[derive(Clone, Debug, Default)]

@@ -52,11 +52,32 @@ pub struct Material {
     /// Below 1 the part is a soft round puff that faces the camera, hides this much at its middle and
     /// casts no shadow. Its mesh is then a square round its origin, with `uv` from -1 to 1.
     pub opacity: f32,
+    /// What detail a renderer may add.
+    pub finish: Finish,
+}
+
+/// Detail that is too fine for a mesh. A surface looks right, though plainer, with its colours alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Finish {
+    /// None.
+    #[default]
+    Plain,
+    /// Land that never moves, and takes the meadow's place. `uv` is its share of grass, and of rock.
+    Ground,
+    /// `uv` is its velocity along x and z; `flutter` is its optical depth, and its share of foam.
+    Water,
 }
 
 impl Default for Material {
     fn default() -> Self {
-        Self { roughness: 0.8, translucency: 0.0, furrows: 0.0, glow: 0.0, opacity: 1.0 }
+        Self {
+            roughness: 0.8,
+            translucency: 0.0,
+            furrows: 0.0,
+            glow: 0.0,
+            opacity: 1.0,
+            finish: Finish::Plain,
+        }
     }
 }
 

@@ -135,9 +135,15 @@ impl World {
         let scope = Scope { baked: &baked, ..self.scope(&fields, "") };
         scope.check_all()?;
         let users = self.things.names().zip(&self.defs);
+        // A terrain keeps no sampler: it is made from its fields.
+        let terrains: Vec<(usize, Live)> = (self.things.names().zip(&self.defs).enumerate())
+            .filter(|(_, (_, def))| matches!(***def, ThingDef::Terrain(_)))
+            .map(|(index, (user, def))| Ok((index, self.live(def, Scope { user, ..scope })?)))
+            .collect::<Result<_, Problem>>()?;
         self.samplers = users
             .map(|(name, def)| self.samplers_of(def, Scope { user: name, ..scope }))
             .collect::<Result<_, _>>()?;
+        terrains.into_iter().for_each(|(index, terrain)| self.things.0[index].1 = terrain);
         (self.fields, self.baked) = (Arc::new(fields), baked);
         Ok(())
     }
@@ -181,12 +187,15 @@ impl World {
             .map_err(|p| p.in_thing(def.group(), scope.user))
     }
 
+    fn live(&self, def: &ThingDef, scope: Scope) -> Result<Live, Problem> {
+        let random = scope.scene.named(def.group()).named(scope.user);
+        def.build(random, self.time(), &self.things, scope)
+            .map_err(|problem| problem.in_thing(def.group(), scope.user))
+    }
+
     fn build(&self, name: &str, def: &ThingDef) -> Result<(Live, Vec<Option<Sampler>>), Problem> {
-        let random = Random::new(self.settings.seed).named(def.group()).named(name);
-        let mut live = def
-            .build(random, self.time(), &self.things)
-            .map_err(|problem| problem.in_thing(def.group(), name))?;
-        let samplers = self.samplers_of(def, self.scope(&self.fields, name))?;
+        let scope = self.scope(&self.fields, name);
+        let (mut live, samplers) = (self.live(def, scope)?, self.samplers_of(def, scope)?);
         if let Live::Tracers(marks) | Live::Arrows(marks) = &mut live {
             marks.read(&samplers[0]);
         }
@@ -276,7 +285,7 @@ impl World {
                 Live::Flock(flock) => flock.step(tick, fields),
                 Live::Tracers(marks) | Live::Arrows(marks) => marks.step(tick, &fields[0]),
                 Live::Particles(_) => {}
-                Live::Hive(_) => {}
+                Live::Hive(_) | Live::Terrain(_) => {}
             },
         );
     }

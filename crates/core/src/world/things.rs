@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Tick;
 use crate::actor::{Actor, ActorDef};
 use crate::anchor::Locate;
-use crate::field::Field;
+use crate::field::{Field, Moment, Scope};
 use crate::flock::{Flock, FlockDef};
 use crate::frame::Thing;
 use crate::hash::StateHash;
@@ -14,6 +14,7 @@ use crate::param::{ANY, Named, Param, Within};
 use crate::particles::{
     Arrows, ArrowsDef, Grove, Marks, Particles, ParticlesDef, Tracers, TracersDef,
 };
+use crate::terrain::{Terrain, TerrainDef};
 use crate::tree::{Tree, TreeDef};
 use crate::{Anchor, Problem, Random};
 
@@ -66,6 +67,8 @@ macro_rules! kinds_of_thing {
 kinds_of_thing! {
     /// A figure who follows a path.
     Actor(ActorDef) in "actors",
+    /// Land and water.
+    Terrain(TerrainDef) in "terrains",
     /// A tree.
     Tree(TreeDef) in "trees",
     /// A flock.
@@ -84,6 +87,7 @@ impl ThingDef {
     /// The fields that the thing takes, under their keys, in the order that its step expects them.
     pub(super) fn fields(&self) -> Vec<(&'static str, &Option<Field>)> {
         match self {
+            Self::Terrain(_) => Vec::new(),
             Self::Tree(tree) => vec![("wind", &tree.wind)],
             Self::Flock(flock) => vec![("steer", &flock.steer), ("carry", &flock.carry)],
             Self::Particles(def) => {
@@ -105,10 +109,16 @@ impl ThingDef {
         random: Random,
         time: f64,
         things: &Things,
+        scope: Scope,
     ) -> Result<Live, Problem> {
         self.check()?;
         Ok(match self {
             Self::Actor(def) => Live::Actor(Box::new(Actor::new(def, time))),
+            Self::Terrain(def) => Live::Terrain(Box::new(Terrain::new(def, |field| {
+                let mut sampler = scope.sampler(field)?;
+                sampler.prepare(&Moment { time: 0.0, things });
+                Ok(sampler)
+            })?)),
             Self::Tree(def) => Live::Tree(Box::new(Tree::new(def, random)?)),
             Self::Flock(def) => Live::Flock(Box::new(Flock::new(def, random)?)),
             Self::Particles(def) => {
@@ -131,6 +141,7 @@ impl Live {
     pub fn view(&self, name: &str, tick: &Tick) -> Thing {
         let thing = match self {
             Self::Actor(actor) => actor.view(),
+            Self::Terrain(terrain) => terrain.view(),
             Self::Tree(tree) => tree.view(),
             Self::Flock(flock) => flock.view(tick),
             Self::Hive(hive) => hive.view(tick),

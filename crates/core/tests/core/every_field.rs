@@ -1,6 +1,6 @@
 //! One field of every kind, made up from the kinds' own declarations, so a new kind is tested unasked.
 
-use wildwind_core::field::{CurlDef, Field, Grid, KINDS};
+use wildwind_core::field::{CurlDef, Field, FoamDef, Grid, KINDS};
 use wildwind_core::param::{ANY, Files, KeyInfo, Kind, Param, Value};
 use wildwind_core::{Problem, Random, Vec3, World};
 
@@ -63,7 +63,13 @@ fn example_key(key: &KeyInfo, random: Random) -> Option<Value> {
 /// Two valid fields of each kind, and one with every operator and function.
 pub fn every_field() -> Vec<(&'static str, Field)> {
     let mut fields = Vec::new();
-    for kind in KINDS {
+    // Chance seldom makes a river.
+    let current = Field::from(crate::water::channel(Field::from(-1.0), [8, 4]));
+    fields.extend([
+        ("foam", FoamDef { of: current.clone(), onset: 0.7, ..Default::default() }.into()),
+        ("current", current),
+    ]);
+    for kind in KINDS.iter().filter(|kind| !["current", "foam"].contains(&kind.name)) {
         let attempt = |seed| {
             let table = example(&(kind.keys)(), Random::new(seed))?.tagged(kind.name)?;
             let field =

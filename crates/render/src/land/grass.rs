@@ -7,6 +7,7 @@
 use glam::{Vec2, Vec3};
 use wildwind_core::stage::GroundDef;
 
+use super::cover::Cover;
 use crate::camera::Camera;
 use crate::gpu::Gpu;
 use crate::pipeline::{Recipe, buffer_layout};
@@ -56,12 +57,15 @@ pub struct Grass {
     crops: Vec<Sown>,
     tiles: wgpu::Buffer,
     height: f32,
+    pub cover: Cover,
 }
 
 impl Grass {
     pub fn new(gpu: &Gpu, shared: &Recipe, def: &GroundDef) -> Self {
         let attributes = wgpu::vertex_attr_array![0 => Float32x2];
         let buffers = [buffer_layout::<Vec2>(wgpu::VertexStepMode::Instance, &attributes)];
+        let cover = Cover::new(gpu);
+        let groups = [shared.groups, &[&cover.bindings]].concat();
         let sow = |crop: Crop| {
             let plant = |rank| {
                 crop.triangles.as_flattened().iter().map(move |corner| rank * crop.corners + corner)
@@ -70,6 +74,7 @@ impl Grass {
             let recipe = Recipe {
                 vertex: crop.entry,
                 fragment: Some("plant_surface"),
+                groups: &groups,
                 buffers: &buffers,
                 ..*shared
             };
@@ -88,6 +93,7 @@ impl Grass {
                 .collect(),
             tiles: gpu.buffer(wgpu::BufferUsages::VERTEX, most_tiles * size_of::<Vec2>()),
             height: def.grass_height,
+            cover,
         }
     }
 
@@ -96,12 +102,15 @@ impl Grass {
         let own = (Vec2::new(camera.eye.x, camera.eye.z) / TILE).floor();
         let row = |z| (-SPAN..=SPAN).map(move |x| own + Vec2::new(x as f32, z as f32));
         let in_sight = |tile: Vec2| {
-            let (low, diagonal) =
-                (Vec3::new(tile.x, 0.0, tile.y) * TILE, Vec3::new(TILE, 0.0, TILE));
+            let [bottom, top] = self.cover.heights(tile * TILE, TILE);
+            let low = Vec3::new(tile.x * TILE, bottom, tile.y * TILE);
+            let diagonal = Vec3::new(TILE, top - bottom, TILE);
             let distance = camera.eye.distance(camera.eye.clamp(low, low + diagonal));
             let radius = diagonal.length() / 2.0 + 2.0 * self.height;
-            (distance < REACH && camera.sees(low + diagonal / 2.0, radius))
-                .then_some((distance, tile))
+            (distance < REACH
+                && camera.eye.y > bottom.min(0.0)
+                && camera.sees(low + diagonal / 2.0, radius))
+            .then_some((distance, tile))
         };
         let mut tiles: Vec<_> = (-SPAN..=SPAN).flat_map(row).filter_map(in_sight).collect();
         tiles.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -112,6 +121,7 @@ impl Grass {
         let (distances, tiles): (Vec<f32>, Vec<Vec2>) =
             self.tiles_in_sight(camera).into_iter().unzip();
         gpu.queue.write_buffer(&self.tiles, 0, bytemuck::cast_slice(&tiles));
+        pass.set_bind_group(2, &self.cover.bindings.group, &[]);
         pass.set_vertex_buffer(0, self.tiles.slice(..));
         for Sown { crop, indices, pipeline } in &self.crops {
             pass.set_pipeline(pipeline);

@@ -1,9 +1,11 @@
 //! The land round a scene: grass near the camera, the meadow, and hills and woods beyond.
 
+mod cover;
 mod grass;
 mod terrain;
 mod woods;
 
+use wildwind_core::frame::Frame;
 use wildwind_core::stage::GroundDef;
 
 use self::grass::Grass;
@@ -39,11 +41,20 @@ impl Land {
         }
     }
 
+    /// Fits the grass to whatever ground `frame` has.
+    pub fn update(&mut self, gpu: &Gpu, frame: &Frame, camera: &Camera) {
+        if let Some(grass) = &mut self.grass {
+            grass.cover.update(gpu, &frame.things, camera.eye);
+        }
+    }
+
     pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass, camera: &Camera) {
         if let Some(grass) = &self.grass {
             grass.draw(gpu, pass, camera);
         }
-        self.woods.draw(pass);
-        self.terrain.draw(pass);
+        if camera.eye.y > 0.0 {
+            self.woods.draw(pass);
+            self.terrain.draw(pass);
+        }
     }
 }

@@ -2,7 +2,9 @@
 // grass.rs chooses the tiles and how many ranks of each to draw.
 
 const TILE = 2.0;
-const REACH = 48.0;
+
+// The height of the ground and its share of grass, eight texels to the metre; cover.rs draws it.
+@group(2) @binding(0) var cover: texture_2d<f32>;
 
 // Four numbers from 0 to 1, and the state for four more.
 fn draw_lots(state: ptr<function, u32>) -> vec4f {
@@ -51,12 +53,14 @@ fn sprout(tile: vec2f, rank: u32, count: f32, half_distance: f32, tuft: u32) -> 
     plant.look.x = mix(plant.look.x, root.w, 0.55);
 
     let place = (tile + root.xy) * TILE;
-    plant.range = distance(vec3f(place.x, 0.0, place.y), globals.eye);
-    plant.foot = vec3f(place.x, 0.0, place.y) + 0.07 * vec3f(plant.shape.x - 0.5, 0.0, plant.shape.y - 0.5);
+    let ground = textureLoad(cover, vec2i(floor(8.0 * place)) & (vec2i(textureDimensions(cover)) - 1), 0);
+    plant.range = distance(vec3f(place.x, ground.x, place.y), globals.eye);
+    plant.foot = vec3f(place.x, ground.x, place.y) + 0.07 * vec3f(plant.shape.x - 0.5, 0.0, plant.shape.y - 0.5);
     let offset = plant.foot - globals.eye;
     plant.side = normalize(vec3f(-offset.z, 0.0, offset.x) + globals.right * (abs(offset.y) + 1e-4));
     let drawn = count / (1.0 + plant.range * plant.range / (half_distance * half_distance));
     plant.presence = saturate(3.0 * (1.0 - f32(rank) / drawn)) * saturate(2.5 * (1.0 - plant.range / REACH));
+    plant.presence *= step(0.3 + 0.6 * plant.shape.w, ground.y);
     plant.patches = textureSampleLevel(noise, tiling, meadow_uv(place), 0.0);
     plant.lean = wind_lean(place, plant.patches.g, plant.look.w);
     return plant;

@@ -1,5 +1,8 @@
 // The meadow and the hills.
 
+// Blades grow within this many metres of the eye.
+const REACH = 48.0;
+
 // Where the meadow's noise is read for a place on the ground. It is turned, to hide its rows.
 fn meadow_uv(place: vec2f) -> vec2f {
     return mat2x2f(0.8, 0.6, -0.6, 0.8) * place / 37.0;
@@ -41,11 +44,11 @@ fn terrain(@location(0) position: vec3f, @location(1) normal: vec3f) -> Terrain 
     return Terrain(clip, position, vec4f(normal, between_clouds(position)));
 }
 
-@fragment
-fn terrain_surface(in: Terrain) -> @location(0) vec4f {
-    let offset = in.position - globals.eye;
+// The light that leaves grassy ground, which gets this share of the `sun`.
+fn meadow_light(position: vec3f, normal: vec3f, sun: f32) -> vec3f {
+    let offset = position - globals.eye;
     let range = length(offset);
-    let uv = meadow_uv(in.position.xz);
+    let uv = meadow_uv(position.xz);
     // Near by, a finer copy of the noise is the litter between blades; far off, a coarser one is
     // fields. Both fade out where they meet, so one look-up serves.
     let other = textureSampleBias(noise, tiling, uv * select(1.0 / 29.0, 23.0, range < REACH), -0.8);
@@ -57,8 +60,12 @@ fn terrain_surface(in: Terrain) -> @location(0) vec4f {
     // The patches fade before their repeats can be seen.
     let patches = mix(textureSampleBias(noise, tiling, uv, -0.5), vec4f(0.5), 0.7 * far);
     let color = meadow_color(patches) * litter * fields;
+    return color * globals.skylight + sun * sward_sunlight(color, normal, offset / range);
+}
 
+@fragment
+fn terrain_surface(in: Terrain) -> @location(0) vec4f {
     let sun = soft_sun(in.position, in.slope.xyz, in.pixel.xy) * in.slope.w;
-    let light = color * globals.skylight + sun * sward_sunlight(color, in.slope.xyz, offset / range);
+    let light = meadow_light(in.position, in.slope.xyz, sun);
     return vec4f(develop_through(air_before(in.position), light), 1.0);
 }

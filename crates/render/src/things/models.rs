@@ -28,7 +28,7 @@ impl GpuPart {
             let [a, b] = vertex.bones.map(|bone| vertex.position.distance(anchor(bone)));
             a + (b - a) * vertex.weight + vertex.flutter.x.abs()
         };
-        let Material { roughness, translucency, furrows, glow, opacity } = part.material;
+        let Material { roughness, translucency, furrows, glow, opacity, .. } = part.material;
         let material = gpu.buffer_of(
             wgpu::BufferUsages::UNIFORM,
             &[roughness, translucency, furrows, glow, opacity, 0.0, 0.0, 0.0],

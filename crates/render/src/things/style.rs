@@ -3,7 +3,7 @@
 //! A software driver runs both sides of a branch, so each kind of surface has its own pipeline.
 
 use wgpu::{VertexAttribute, VertexStepMode, vertex_attr_array};
-use wildwind_core::frame::{Part, Rig, Vertex};
+use wildwind_core::frame::{Finish, Part, Rig, Vertex};
 
 use super::instances::Instance;
 use super::models::GpuPart;
@@ -27,6 +27,8 @@ enum Surface {
     Furrowed,
     Sheet,
     Puff,
+    Ground,
+    Water,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -37,14 +39,13 @@ pub struct Style {
 
 impl Style {
     pub fn of(part: &Part) -> Self {
-        let surface = if part.material.opacity < 1.0 {
-            Surface::Puff
-        } else if part.material.translucency > 0.0 {
-            Surface::Sheet
-        } else if part.material.furrows > 0.0 {
-            Surface::Furrowed
-        } else {
-            Surface::Smooth
+        let surface = match part.material.finish {
+            Finish::Ground => Surface::Ground,
+            Finish::Water => Surface::Water,
+            Finish::Plain if part.material.opacity < 1.0 => Surface::Puff,
+            Finish::Plain if part.material.translucency > 0.0 => Surface::Sheet,
+            Finish::Plain if part.material.furrows > 0.0 => Surface::Furrowed,
+            Finish::Plain => Surface::Smooth,
         };
         Self { surface, skinned: matches!(part.rig, Rig::Skinned) }
     }
@@ -74,12 +75,20 @@ impl Pipelines {
             buffer_layout::<Instance>(VertexStepMode::Instance, &INSTANCE),
         ];
         let (shader, buffers) = match part.style.skinned {
-            true => (shader!(gpu, "shadow", "skinned", "surface"), &buffers[..1]),
-            false => (shader!(gpu, "shadow", "instanced", "surface"), &buffers[..]),
+            true => (
+                shader!(gpu, "shadow", "skinned", "surface", "terrain", "landscape"),
+                &buffers[..1],
+            ),
+            false => (
+                shader!(gpu, "shadow", "instanced", "surface", "terrain", "landscape"),
+                &buffers[..],
+            ),
         };
         let (vertex, fragment, cull) = match part.style.surface {
             Surface::Smooth => ("solid", "smooth_surface", Some(wgpu::Face::Back)),
             Surface::Furrowed => ("solid", "furrowed_surface", Some(wgpu::Face::Back)),
+            Surface::Ground => ("solid", "ground_surface", Some(wgpu::Face::Back)),
+            Surface::Water => ("water", "water_surface", None),
             Surface::Sheet => ("sheet", "sheet_surface", None),
             Surface::Puff => ("puff", "puff_surface", None),
         };
