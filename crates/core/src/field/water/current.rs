@@ -99,19 +99,21 @@ fn velocities(grid: &Grid, depths: &[f32], gates: [&Gate; 2]) -> Vec<Vec3> {
     let (size, side) = (grid.resolution(), grid.cell_size());
     // For each axis: the step to the next cell, and the width of the face between them.
     let (strides, widths) = ([1, 0, size[0]], [side.z, 0.0, side.x]);
+    // Manning's law: the bed drags on shallow water, which keeps a thin film from racing.
+    let ease: Vec<f32> = depths.iter().map(|&depth| libm::powf(depth, 5.0 / 3.0)).collect();
     let conductance = |(at, cell): (usize, [usize; 3])| {
         let next = [0, 1, 2].map(|axis| {
             if cell[axis] + 1 == size[axis] || depths[at] == 0.0 {
                 return 0.0;
             }
             // Two half cells in series; a dry one shuts the face.
-            let depth = 2.0 / (depths[at].recip() + depths[at + strides[axis]].recip());
-            depth * widths[axis] / side[axis]
+            let mean = 2.0 / (ease[at].recip() + ease[at + strides[axis]].recip());
+            mean * widths[axis] / side[axis]
         });
         Conductance { next, ..Default::default() }
     };
     let mut cells: Vec<_> = grid.cells_from(0).enumerate().map(conductance).collect();
-    let opening = |at: usize, axis: usize| 2.0 * depths[at] * widths[axis] / side[axis];
+    let opening = |at: usize, axis: usize| 2.0 * ease[at] * widths[axis] / side[axis];
     for &Gate { cells: ref gate, axis } in gates {
         gate.iter().for_each(|&at| cells[at].ground[axis] += opening(at, axis));
     }
