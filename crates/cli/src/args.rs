@@ -67,7 +67,10 @@ pub struct RunArgs {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Device {
+    /// The same bits on every machine
     Cpu,
+    /// Flocks and bees, and their fields, on the graphics card
+    Gpu,
 }
 
 #[derive(Args)]

@@ -58,6 +58,12 @@ impl From<wildwind_render::Error> for Failure {
     }
 }
 
+impl From<wildwind_gpu::Error> for Failure {
+    fn from(error: wildwind_gpu::Error) -> Self {
+        wildwind_render::Error::from(error).into()
+    }
+}
+
 /// Names the file that an error came from writing.
 pub trait Writing<T> {
     fn writing(self, path: &Path) -> Result<T, Failure>;

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use wildwind_core::{Playback, Scene, World};
-use wildwind_render::Renderer;
 
 use crate::compute::carry_on;
+use crate::engine::Engine;
 use crate::failure::Failure;
 use crate::outputs::{Output, Shot, Want};
 
@@ -21,6 +21,8 @@ pub struct Film<'a> {
     /// What the outputs want of each frame before the last.
     want_before: Option<Want>,
     want_last: Option<Want>,
+    /// Whether any output reads the agents' numbers, and not only pictures of them.
+    numbers: bool,
 }
 
 impl<'a> Film<'a> {
@@ -36,6 +38,7 @@ impl<'a> Film<'a> {
             only,
             want_before: want(frames.start),
             want_last: want(frames.end - 1),
+            numbers: outputs.iter().any(|output| output.wants(frames.end - 1) == Some(Want::Frame)),
             frames,
         }
     }
@@ -59,27 +62,29 @@ impl<'a> Film<'a> {
     }
 
     /// Sends each frame that is wanted, and tells `stepped` how long each step takes.
-    /// Gives the hash of the final state.
+    /// Gives the world as it ends.
     pub fn shoot(
         &self,
+        engine: &Engine,
         world: World,
         shots: SyncSender<Shot>,
         mut stepped: impl FnMut(Duration),
-    ) -> Result<u64, Failure> {
-        let Scene { size, sky, ground, fps, .. } = self.scene;
+    ) -> Result<World, Failure> {
         let draws = self.want_last == Some(Want::Picture);
-        let mut renderer = draws.then(|| Renderer::new(*size, sky, ground)).transpose()?;
+        let mut renderer = draws.then(|| engine.renderer(self.scene)).transpose()?;
         let mut playback = Playback::new(world);
         let progress = progress_bar(playback.steps_at(self.end()) - playback.world().steps());
         let mut step = |world: &mut World| {
             let began = Instant::now();
-            world.step();
+            engine.step(world)?;
             stepped(began.elapsed());
             progress.inc(1);
             carry_on()
         };
         for (number, want) in self.wanted() {
-            let mut frame = playback.frame(number as f64 / fps, &mut step)?;
+            let mut frame = playback.frame(number as f64 / self.scene.fps, &mut step, |world| {
+                engine.frame(world, self.numbers)
+            })?;
             frame.things.retain(|thing| self.only.is_empty() || self.only.contains(&thing.name));
             if number == self.frames.start {
                 // The steps so far drew nothing, so their pace says little about the rest.
@@ -94,7 +99,7 @@ impl<'a> Film<'a> {
             sent.map_err(|_| Failure::Other("the outputs were closed".into()))?;
         }
         playback.advance(self.end(), step)?;
-        Ok(playback.world().hash())
+        Ok(playback.into_world())
     }
 }
 

@@ -4,6 +4,7 @@ mod args;
 mod check;
 mod compute;
 mod console;
+mod engine;
 mod failure;
 mod field;
 mod film;

@@ -12,6 +12,7 @@ use wildwind_io::SceneFile;
 use crate::args::RunArgs;
 use crate::compute::carry_on;
 use crate::console::tell;
+use crate::engine::Engine;
 use crate::failure::Failure;
 use crate::film::Film;
 use crate::outputs::{Output, Shot};
@@ -22,7 +23,7 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     let began = Instant::now();
     let simd = args.compute.start()?;
     let file = SceneFile::open(&args.scene.scene, &args.scene.sets)?;
-    let (scene, world) = (&file.scene, file.world(simd)?);
+    let (scene, mut world) = (&file.scene, file.world(simd)?);
     let frames = frames_asked(args, scene)?;
     if let Some(name) = args.only.iter().find(|name| world.handle(name).is_none()) {
         return Err(Problem::unknown("thing", name, world.names()).within("--only").into());
@@ -35,10 +36,11 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     let open = |target| Output::open(target, scene, frames.end - 1);
     let mut outputs = targets.iter().map(open).collect::<Result<Vec<_>, _>>()?;
 
+    let engine = Engine::new(args.device, &mut world)?;
     let film = Film::new(scene, frames, &args.only, &outputs);
     let mut step_times = Vec::new();
     let record = |time| step_times.extend(stats.is_some().then_some(time));
-    let hash = while_writing(&mut outputs, |shots| film.shoot(world, shots, record))?;
+    let world = while_writing(&mut outputs, |shots| film.shoot(&engine, world, shots, record))?;
 
     let mut finished = Vec::new();
     for output in outputs {
@@ -46,8 +48,9 @@ pub fn run(args: &RunArgs) -> Result<(), Failure> {
     }
     carry_on()?;
     if let Some(stats) = stats {
-        let (steps, hash) = (step_times.len(), format!("{hash:016x}"));
-        let figures = json!({ "steps": steps, "step_ms": median_ms(step_times), "hash": hash });
+        let mut figures = engine.figures(world)?;
+        figures["steps"] = json!(step_times.len());
+        figures["step_ms"] = json!(median_ms(step_times));
         finished.extend(stats.finish(figures)?);
     }
     commit(finished)?;

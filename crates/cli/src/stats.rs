@@ -30,7 +30,7 @@ impl Stats {
     pub fn finish(self, mut figures: Value) -> Result<Option<Finished>, Failure> {
         figures["threads"] = json!(rayon::current_num_threads());
         figures["simd"] = json!(self.simd.name());
-        figures["device"] = json!("cpu");
+        figures["device"] = figures.get("device").cloned().unwrap_or(json!("cpu"));
         let line = format!("{figures}\n");
         match self.file {
             Some((path, staged)) => staged.fill(line.as_bytes()).map(Some).writing(&path),

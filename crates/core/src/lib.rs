@@ -15,6 +15,7 @@ pub mod frame;
 mod hash;
 mod hive;
 mod lanes;
+pub mod offload;
 pub mod param;
 mod particles;
 mod playback;
@@ -41,8 +42,8 @@ pub use scene::{FORMAT_VERSION, Scene};
 pub use terrain::{TerrainDef, WaterDef};
 pub use world::{Handle, Settings, Snapshot, ThingDef, World};
 
-/// The formulas of flocks, bees, trees and particles as WGSL functions, recorded from the code that the CPU runs.
-/// A field's comes from [`field::Sampler::wgsl`].
+/// The formulas of trees and particles as WGSL functions, recorded from the code that the CPU runs.
+/// Those of fields come from [`field::Sampler::shader`], and those of flocks and bees from [`World::offload`].
 pub fn wgsl_formulas() -> Vec<String> {
-    [&flock::wgsl()[..], &hive::wgsl(), &tree::wgsl(), &particles::wgsl()].concat()
+    [&tree::wgsl()[..], &particles::wgsl()].concat()
 }

@@ -41,29 +41,33 @@ impl Playback {
         Ok(())
     }
 
-    /// The frame at `time`, blended from the steps either side. Times must not go back.
+    /// The frame at `time`, blended from the steps either side, each of which `view` gives as
+    /// [`World::frame`] does. Times must not go back.
     pub fn frame<E>(
         &mut self,
         time: f64,
         mut step: impl FnMut(&mut World) -> Result<(), E>,
+        mut view: impl FnMut(&mut World) -> Result<Frame, E>,
     ) -> Result<Frame, E> {
         let (rate, after) = (self.world.settings().rate, self.steps_at(time));
         let short_by = after as f64 - time * rate;
         if short_by > 1e-6 && self.world.steps() < after {
             self.advance((after - 1) as f64 / rate, &mut step)?;
-            let former = self.world.frame();
+            let former = view(&mut self.world)?;
             step(&mut self.world)?;
             self.former = Some(former);
         }
         self.advance(time, step)?;
-        let frame = match self.former.as_ref().filter(|_| short_by > 1e-6) {
-            Some(former) => {
-                let mut blended = former.clone();
-                blended.blend(&self.world.frame(), (1.0 - short_by) as f32);
-                blended
-            }
-            None => self.world.frame(),
-        };
+        let mut frame = view(&mut self.world)?;
+        if let Some(former) = self.former.as_ref().filter(|_| short_by > 1e-6) {
+            let next = std::mem::replace(&mut frame, former.clone());
+            frame.blend(&next, (1.0 - short_by) as f32);
+        }
         Ok(Frame { time, ..frame })
+    }
+
+    /// The world, to keep.
+    pub fn into_world(self) -> World {
+        self.world
     }
 }

@@ -7,8 +7,8 @@ use wildwind_core::param::Color;
 use wildwind_core::stage::{GroundDef, SkyDef};
 
 use crate::camera::Camera;
-use crate::gpu::Gpu;
 use crate::noise;
+use crate::resources::Gpu;
 use crate::resources::{Bindings, Resource};
 
 /// Every motion that a shader makes up repeats after this many seconds, so time fits an `f32`.

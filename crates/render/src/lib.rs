@@ -15,7 +15,6 @@
 mod camera;
 mod error;
 mod globals;
-mod gpu;
 mod land;
 mod movie;
 mod noise;

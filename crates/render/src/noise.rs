@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 use wildwind_core::Random;
 
-use crate::gpu::Gpu;
+use crate::resources::Gpu;
 use crate::resources::texture_of;
 
 const SHEET_SIDE: u32 = 256;

@@ -2,8 +2,8 @@
 
 use wgpu::TextureFormat;
 
-use crate::gpu::Gpu;
 use crate::resources::Bindings;
+use crate::resources::Gpu;
 
 /// Shaders write display values themselves, so that edges are smoothed after tone mapping.
 pub const COLOR: TextureFormat = TextureFormat::Rgba8Unorm;

@@ -6,8 +6,8 @@ use wildwind_core::stage::{GroundDef, SkyDef};
 
 use crate::camera::Camera;
 use crate::globals::Globals;
-use crate::gpu::Gpu;
 use crate::land::Land;
+use crate::resources::Gpu;
 use crate::shadow::{Shadows, sun_space};
 use crate::sky::Sky;
 use crate::target::Target;
@@ -28,9 +28,19 @@ pub struct Renderer {
 impl Renderer {
     /// Opens the best graphics device, to draw pictures of `[width, height]` pixels.
     pub fn new(size: [u32; 2], sky: &SkyDef, ground: &GroundDef) -> Result<Self, Error> {
+        Self::on(wildwind_gpu::Gpu::new()?, size, sky, ground)
+    }
+
+    /// Draws on a device that is already open, and so can draw agents that stay there.
+    pub fn on(
+        gpu: wildwind_gpu::Gpu,
+        size: [u32; 2],
+        sky: &SkyDef,
+        ground: &GroundDef,
+    ) -> Result<Self, Error> {
         let checked = sky.check(&ANY).within("sky").and(ground.check(&ANY).within("ground"));
         checked.map_err(|problem| Error::BadInput(problem.to_string()))?;
-        let gpu = Gpu::new()?;
+        let gpu = Gpu(gpu);
         let target = Target::new(&gpu, size)?;
         let globals = Globals::new(&gpu, sky, ground);
         let shadows = Shadows::new(&gpu);
@@ -59,7 +69,7 @@ impl Renderer {
         let camera = Camera::new(&frame.view, target.aspect());
         let sun_space = sun_space(globals.sun(), &camera);
         globals.update(gpu, frame, &camera, sun_space);
-        things.update(gpu, globals, shadows, frame, &camera, &sun_space);
+        things.update(gpu, globals, shadows, frame, &camera, &sun_space)?;
         if let Some(land) = land {
             land.update(gpu, frame, &camera);
         }
@@ -82,6 +92,7 @@ impl Renderer {
         things.draw_veils(&mut pass);
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
-        gpu.check().map(|()| target.texture())
+        gpu.check()?;
+        Ok(target.texture())
     }
 }

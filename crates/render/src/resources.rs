@@ -3,7 +3,16 @@
 use bytemuck::Pod;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
-use crate::gpu::Gpu;
+/// A device, with short ways to make things on it.
+pub struct Gpu(pub wildwind_gpu::Gpu);
+
+impl std::ops::Deref for Gpu {
+    type Target = wildwind_gpu::Gpu;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
 
 /// Something that a shader reads.
 pub enum Resource<'a> {

@@ -6,8 +6,8 @@
 use glam::{Mat3, Mat4, Vec3};
 
 use crate::camera::{Camera, level_axes};
-use crate::gpu::Gpu;
 use crate::pipeline::{DEPTH, begin_pass};
+use crate::resources::Gpu;
 use crate::resources::{Bindings, Resource, texture_of};
 
 const TEXELS: u32 = 2048;
@@ -26,6 +26,9 @@ pub struct Footprint {
 }
 
 impl Footprint {
+    /// For things whose place is not known.
+    pub const EVERYWHERE: Self = Self { low: Vec3::MIN, high: Vec3::MAX };
+
     /// The box round spheres, each a centre in the world and a radius.
     pub fn of(sun_space: &Mat4, spheres: impl Iterator<Item = (Vec3, f32)>) -> Self {
         spheres.fold(Self { low: Vec3::MAX, high: Vec3::MIN }, |so_far, (center, radius)| {

@@ -1,9 +1,9 @@
 //! The sky. Its clouds are ray-marched once, into a map of all directions above the horizon.
 
 use crate::globals::Globals;
-use crate::gpu::Gpu;
 use crate::noise;
 use crate::pipeline::{COLOR, Output, Recipe, begin_pass, shader};
+use crate::resources::Gpu;
 use crate::resources::{Bindings, Resource, texture_of};
 use crate::shadow::Shadows;
 

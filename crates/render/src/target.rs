@@ -2,8 +2,8 @@
 
 use wgpu::TextureUsages;
 
-use crate::gpu::Gpu;
 use crate::pipeline::{COLOR, DEPTH, SAMPLES, begin_pass};
+use crate::resources::Gpu;
 use crate::resources::texture_of;
 use crate::{Error, Picture};
 
@@ -49,7 +49,8 @@ impl Target {
             resolved: view(COLOR, 1, TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING),
             download: gpu.buffer(wgpu::BufferUsages::MAP_READ, bytes),
         };
-        gpu.check().map(|()| target)
+        gpu.check()?;
+        Ok(target)
     }
 
     pub fn texture(&self) -> &wgpu::Texture {
@@ -79,7 +80,7 @@ impl Target {
         self.download.map_async(wgpu::MapMode::Read, .., |_| {});
         gpu.wait()?;
 
-        let padded = self.download.get_mapped_range(..).map_err(Error::device)?;
+        let padded = self.download.get_mapped_range(..).map_err(wildwind_gpu::Error::device)?;
         let mut rgba = Vec::with_capacity(padded.len());
         for row in padded.chunks(row_bytes as usize) {
             rgba.extend_from_slice(&row[..4 * width as usize]);

@@ -107,6 +107,7 @@ impl Actor {
             name: String::new(),
             model: self.model.clone(),
             instances: Some(Instances {
+                resident: None,
                 position: vec![self.position()],
                 velocity: vec![self.velocity()],
                 channels: Vec::new(),

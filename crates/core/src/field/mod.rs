@@ -2,7 +2,6 @@
 //!
 //! A [`Field`] is a definition. A world flattens it, once, into a [`Sampler`].
 
-mod axes;
 mod compile;
 mod expression;
 mod functions;

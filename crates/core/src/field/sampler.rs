@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::compile::{Operation, Term};
 use super::kernel::{Axis, BLOCK, Block, Kernel, Moment, Register, Wiring};
 use crate::lanes::{Recorded, Simd, V3, record};
+use crate::offload::Shader;
 
 /// Points to a task.
 const TASK: usize = 32 * BLOCK;
@@ -147,20 +148,49 @@ impl Sampler {
         });
     }
 
-    /// The field as a WGSL function from a point to its value, both `array<f32, 3>`.
-    ///
-    /// It reads the arrays `uniforms`, of `f32`, and `tables`, of `vec4<f32>`, which the shader declares.
-    pub fn wgsl(&self, name: &str) -> String {
-        record(name, |point: V3<Recorded>| {
-            let mut registers = vec![point; self.registers];
-            let mut first_vector = 0;
-            for (kernel, wiring) in &self.operations {
-                let operands = wiring.operands.map(|operand| registers[operand]);
-                registers[wiring.result] =
-                    kernel.record(operands, wiring.uniforms.start, first_vector);
-                first_vector += kernel.table().len();
+    /// The field as the WGSL function `field`, from a point to its value.
+    pub fn shader(&self) -> Shader {
+        let wgsl = record("field", |point| self.record(point, &mut [0, 0]));
+        Shader { wgsl, uniforms: self.uniforms.clone(), tables: self.tables().collect() }
+    }
+
+    pub(crate) fn uniforms(&self) -> &[f32] {
+        &self.uniforms
+    }
+
+    /// Each operation with a table of its own: one that a field looks up in several places counts once.
+    fn with_tables(&self) -> Vec<&Arc<dyn Kernel>> {
+        let mut kernels: Vec<&Arc<dyn Kernel>> = Vec::new();
+        for (kernel, _) in self.operations.iter().filter(|(kernel, _)| !kernel.table().is_empty()) {
+            if !kernels.iter().any(|known| Arc::ptr_eq(known, kernel)) {
+                kernels.push(kernel);
             }
-            registers[self.result]
-        })
+        }
+        kernels
+    }
+
+    pub(crate) fn tables(&self) -> impl Iterator<Item = [f32; 4]> {
+        self.with_tables().into_iter().flat_map(|kernel| kernel.table().iter().copied())
+    }
+
+    /// Records the field at `point`. `next` is where its uniforms and its tables start, and is moved past them.
+    pub(crate) fn record(&self, point: V3<Recorded>, next: &mut [usize; 2]) -> V3<Recorded> {
+        let ([uniforms, tables], with_tables) = (*next, self.with_tables());
+        let vectors = |kernels: &[&Arc<dyn Kernel>]| {
+            tables + kernels.iter().map(|kernel| kernel.table().len()).sum::<usize>()
+        };
+        let mut registers = vec![point; self.registers];
+        for (kernel, wiring) in &self.operations {
+            let operands = wiring.operands.map(|operand| registers[operand]);
+            let earlier =
+                with_tables.iter().position(|known| Arc::ptr_eq(known, kernel)).unwrap_or(0);
+            registers[wiring.result] = kernel.record(
+                operands,
+                uniforms + wiring.uniforms.start,
+                vectors(&with_tables[..earlier]),
+            );
+        }
+        *next = [uniforms + self.uniforms.len(), vectors(&with_tables)];
+        registers[self.result]
     }
 }

@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::Compile;
-use super::axes::Axes;
 use super::compile::{Builder, Term};
 use super::kernel::{Formula, Moment, OPERANDS};
+use crate::lanes::Axes;
 use crate::lanes::{Real, V3, lane_struct, per_axis};
 use crate::param::{Files, Kind, Limits, Param, Problem, Value};
 use crate::{Anchor, Curve, params};

@@ -70,6 +70,10 @@ choice! {
 }
 
 impl FlockDef {
+    pub(super) fn sees_all_round(&self) -> bool {
+        self.view == 360.0
+    }
+
     pub(super) fn min_speed(&self) -> f32 {
         self.min_speed.unwrap_or(self.max_speed / 2.0)
     }

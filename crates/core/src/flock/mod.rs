@@ -4,6 +4,7 @@ mod cull;
 mod def;
 mod grid;
 mod neighbours;
+mod offload;
 mod rule;
 mod start;
 mod view;
@@ -14,12 +15,12 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 pub use def::{BoundsDef, Edge, FlockDef, MAX_AGENTS};
-pub(crate) use rule::wgsl;
 
 use crate::field::Sampler;
 use crate::frame::Model;
 use crate::hash::StateHash;
 use crate::lanes::{ROW, V3, dispatch};
+use crate::offload::Away;
 use crate::scratch::Scratch;
 use crate::world::Tick;
 use crate::{Problem, Random, bodies};
@@ -39,6 +40,7 @@ pub(crate) struct Flock {
     random: Random,
     state: State,
     work: Scratch<Work>,
+    pub away: Away,
 }
 
 /// The agents in the order of the last sort. Each axis has a [`ROW`] of padding.
@@ -75,6 +77,7 @@ impl Flock {
             model,
             random,
             work: Scratch::default(),
+            away: Away::default(),
         })
     }
 
@@ -90,7 +93,7 @@ impl Flock {
     }
 
     pub fn step(&mut self, tick: &Tick, fields: &[Option<Sampler>]) {
-        if self.count() == 0 {
+        if self.count() == 0 || self.away.is_set() {
             return;
         }
         let rule = Rule::new(&self.def, tick.time, tick.dt);
@@ -162,7 +165,7 @@ impl Flock {
             let first = task * TASK;
             let [steer, carry] = work.flow.each_ref().map(|field| field.part(first.min(field.x.len())..field.x.len()));
             let share = &mut Share { first, steer, carry, position, velocity };
-            match self.def.view == 360.0 {
+            match self.def.sees_all_round() {
                 true => dispatch!(tick.simd, simd => neighbours::advance::<_, true>(simd, rule, &sorted, share)),
                 false => dispatch!(tick.simd, simd => neighbours::advance::<_, false>(simd, rule, &sorted, share)),
             }
@@ -175,6 +178,7 @@ impl Flock {
 
     /// Where the agent `id` is.
     pub fn agent(&self, id: u32) -> Option<Vec3> {
+        self.away.note_asked();
         self.state
             .ids
             .iter()
@@ -184,6 +188,7 @@ impl Flock {
 
     /// The mean position.
     pub fn center(&self) -> Vec3 {
+        self.away.note_asked();
         let mean = |axis: &[f32]| {
             axis[..self.count()].iter().map(|&p| f64::from(p)).sum::<f64>() / self.count() as f64
         };

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Edge, FlockDef};
-use crate::lanes::{Real, V3, lane_struct, per_axis, record};
+use crate::lanes::{Real, V3, lane_struct, per_axis};
 
 /// Closer neighbours push no harder than they would at this squared distance.
 const NEAREST_SQUARED: f32 = 1e-4;
@@ -165,21 +165,4 @@ impl<F: Real> Rule<F> {
             velocity: per_axis!(v = velocity, p = position, w = wall => F::select(((p - w) * v).above(0.0), -v, v)),
         }
     }
-}
-
-/// The rule as WGSL functions.
-pub(crate) fn wgsl() -> [String; 4] {
-    type Meeting<F> = (Rule<F>, [V3<F>; 2], Neighbour<F>, Sums<F>);
-    [
-        record("flock_lure", |(rule, boid): (Rule<_>, _)| (rule.lure(boid), boid.heading())),
-        record("flock_meet_all_round", |(rule, [p, h], other, sums): Meeting<_>| {
-            rule.meet::<true>(p, h, other, sums)
-        }),
-        record("flock_meet_in_view", |(rule, [p, h], other, sums): Meeting<_>| {
-            rule.meet::<false>(p, h, other, sums)
-        }),
-        record("flock_advance", |(rule, boid, sums, flow): (Rule<_>, _, _, _)| {
-            rule.advance(boid, sums, flow)
-        }),
-    ]
 }

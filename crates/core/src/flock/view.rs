@@ -1,53 +1,70 @@
 //! A flock as a frame shows it.
 
-use glam::Vec3;
-
 use super::Flock;
-use crate::Random;
-use crate::frame::{Change, Channel, Instances, Thing};
+use super::rule::Boid;
+use crate::frame::{Change, Instances, Resident, Thing};
+use crate::lanes::{Bits, Real, V3, lane_struct, signed_unit};
 use crate::world::{GRAVITY, Tick};
 
 /// Wingbeats from one glide to the next, and a glide's length in wingbeats.
-const BEATS: f64 = 7.0;
-const GLIDE: f64 = 4.0;
+const BEATS: f32 = 7.0;
+const GLIDE: f32 = 4.0;
+/// Each bird's rate is a whole number of these parts of the mean, so all repeat after this many cycles.
+const RATES: f32 = 256.0;
 
-impl Flock {
-    pub fn view(&self, tick: &Tick) -> Thing {
-        let (count, state) = (self.count(), &self.state);
-        let (mut position, mut velocity, mut bank) =
-            (vec![Vec3::ZERO; count], vec![Vec3::ZERO; count], vec![0.0; count]);
-        for (place, &id) in state.ids.iter().enumerate() {
-            let id = id as usize;
-            position[id] = state.position.get(place).into();
-            velocity[id] = state.velocity.get(place).into();
-            bank[id] = banking(
-                velocity[id],
-                (velocity[id] - Vec3::from(state.former_velocity.get(place))) / tick.dt,
-            );
-        }
-        let (wings, beats) = (self.random.named("wings"), tick.time * f64::from(self.def.wingbeat));
-        let phases = (0..count as u64).map(|id| wing_phase(wings.nth(id), beats)).collect();
-        let channels = vec![
-            Channel { name: "wing_phase", width: 1, change: Change::Phase, values: phases },
-            Channel { name: "bank", width: 1, change: Change::Smooth, values: bank },
-        ];
-        Thing {
-            model: self.model.clone(),
-            instances: Some(Instances { position, velocity, channels }),
-            ..Thing::default()
-        }
+/// The channels that [`Glance::look`] gives, after the position and the velocity.
+const CHANNELS: [(&str, usize, Change); 2] =
+    [("wing_phase", 1, Change::Phase), ("bank", 1, Change::Smooth)];
+
+lane_struct! {
+    /// What all of a flock's birds share for one frame.
+    pub(super) struct Glance<F> {
+        seed: F,
+        /// Cycles of beating and gliding at the mean rate, wrapped.
+        cycles: F,
+        per_dt: F,
     }
 }
 
-/// The roll that tilts a bird's lift into its turn, eased so that it stays under a radian.
-fn banking(velocity: Vec3, acceleration: Vec3) -> f32 {
-    let sideways = acceleration.dot(velocity.cross(Vec3::Y).normalize_or_zero()) / GRAVITY;
-    sideways / (1.0 + sideways * sideways).sqrt()
+impl<F: Real> Glance<F> {
+    /// The agent, the phase of its wings, and its roll.
+    #[inline(always)]
+    pub fn look(&self, id: F, boid: Boid<F>, former_velocity: V3<F>) -> (Boid<F>, [F; 2]) {
+        // Each bird beats at its own rate, and now and then glides with its wings level.
+        let hash = (id.bits().hash() ^ self.seed.bits()).hash();
+        let rate = (signed_unit::<F>(hash, 0) * (0.15 * RATES)).floor() * (1.0 / RATES) + 1.0;
+        let beats = ((self.cycles * rate + signed_unit::<F>(hash, 16)).fraction()
+            * (BEATS + GLIDE))
+            .at_most(BEATS);
+
+        // The roll tilts its lift into its turn, and is eased so that it stays under a radian.
+        let right = V3::new(-boid.velocity.z, id.zero(), boid.velocity.x).normalized();
+        let sideways = (boid.velocity - former_velocity).dot(right) * self.per_dt * (1.0 / GRAVITY);
+        (boid, [beats.fraction(), sideways / (sideways * sideways + 1.0).sqrt()])
+    }
 }
 
-/// Each bird beats at its own rate, and now and then glides with its wings level.
-fn wing_phase(bird: Random, beats: f64) -> f32 {
-    let cycles =
-        beats * f64::from(bird.around(1.0, 0.15)) / (BEATS + GLIDE) + f64::from(bird.nth(0).unit());
-    ((cycles - cycles.floor()) * (BEATS + GLIDE)).min(BEATS).fract() as f32
+impl Flock {
+    pub(super) fn glance(&self, tick: &Tick) -> Glance<f32> {
+        let cycles = tick.time * f64::from(self.def.wingbeat) / f64::from(BEATS + GLIDE);
+        Glance {
+            seed: self.random.named("wings").seed(),
+            cycles: (cycles % f64::from(RATES)) as f32,
+            per_dt: 1.0 / tick.dt,
+        }
+    }
+
+    pub fn view(&self, tick: &Tick, resident: Option<&Resident>) -> Thing {
+        let (glance, state) = (self.glance(tick), &self.state);
+        let looks = state.ids.iter().enumerate().map(|(place, &id)| {
+            let boid =
+                Boid { position: state.position.get(place), velocity: state.velocity.get(place) };
+            (id as usize, glance.look(id as f32, boid, state.former_velocity.get(place)))
+        });
+        Thing {
+            model: self.model.clone(),
+            instances: Some(Instances::from_looks(&CHANNELS, looks, resident)),
+            ..Thing::default()
+        }
+    }
 }

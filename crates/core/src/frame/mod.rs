@@ -2,15 +2,19 @@
 //!
 //! Nothing here knows a bee from a bird: a [`Thing`] is a [`Model`], instances of it, and a pose.
 
+mod instances;
 mod mesh;
 mod model;
+mod placement;
 
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
+pub use instances::{Change, Channel, Instances, Resident};
 pub use mesh::{Mesh, Vertex};
-pub use model::{Bone, Finish, Hinge, Material, Model, Mount, Part, Placement, Rig, Tap};
+pub use model::{Bone, Finish, Hinge, Material, Model, Mount, Part, Rig, Tap};
+pub use placement::Placement;
 
 /// A world at one moment.
 #[derive(Clone, Debug, Default)]
@@ -49,43 +53,6 @@ pub struct Thing {
     pub instances: Option<Instances>,
     /// Where each bone of the model is, in the world.
     pub pose: Vec<Joint>,
-}
-
-/// The agents of a thing. An agent's index is its id, in every frame.
-#[derive(Clone, Debug, Default)]
-pub struct Instances {
-    /// Metres.
-    pub position: Vec<Vec3>,
-    /// Metres a second.
-    pub velocity: Vec<Vec3>,
-    /// Whatever else they have, such as a colour or the phase of a wingbeat.
-    pub channels: Vec<Channel>,
-}
-
-/// Named values, `width` of them to an agent.
-#[derive(Clone, Debug)]
-pub struct Channel {
-    /// The name that exporters write.
-    pub name: &'static str,
-    /// Values to an agent.
-    pub width: usize,
-    /// How the values change.
-    pub change: Change,
-    /// The values, agent by agent.
-    pub values: Vec<f32>,
-}
-
-/// How a channel changes from step to step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Change {
-    /// Never.
-    Fixed,
-    /// Smoothly.
-    Smooth,
-    /// Forward through a cycle from 0 to 1.
-    Phase,
-    /// Between 0 for false and 1 for true.
-    Flag,
 }
 
 /// One bone at one moment.
@@ -128,48 +95,5 @@ impl Frame {
     /// The thing called `name`.
     pub fn thing(&self, name: &str) -> Option<&Thing> {
         self.things.iter().find(|thing| thing.name == name)
-    }
-}
-
-impl Instances {
-    /// The channel called `name`.
-    pub fn channel(&self, name: &str) -> Option<&Channel> {
-        self.channels.iter().find(|channel| channel.name == name)
-    }
-
-    /// Gives each agent that is not yet `alive`, or whose `age` falls, the values that it starts with in
-    /// `next`, so that it is not drawn on its way there from wherever its row was last used.
-    fn skip_to_births(&mut self, next: &Instances) {
-        let rises = |name, from: &Self, to: &Self, id: usize| {
-            let values = |agents: &Self| agents.channel(name)?.values.get(id).copied();
-            values(from).zip(values(to)).is_some_and(|(from, to)| from < to)
-        };
-        for id in 0..self.position.len().min(next.position.len()) {
-            if rises("alive", self, next, id) || rises("age", next, self, id) {
-                (self.position[id], self.velocity[id]) = (next.position[id], next.velocity[id]);
-                for (channel, next) in self.channels.iter_mut().zip(&next.channels) {
-                    let row = id * channel.width..(id + 1) * channel.width;
-                    channel.values[row.clone()].copy_from_slice(&next.values[row]);
-                }
-            }
-        }
-    }
-
-    fn blend(&mut self, next: &Instances, t: f32) {
-        self.skip_to_births(next);
-        blend_each(&mut self.position, &next.position, |a, b| a + (b - a) * t);
-        blend_each(&mut self.velocity, &next.velocity, |a, b| a + (b - a) * t);
-        for (channel, next) in self.channels.iter_mut().zip(&next.channels) {
-            let (now, next) = (&mut channel.values, &next.values);
-            match channel.change {
-                Change::Fixed => {}
-                Change::Smooth => blend_each(now, next, |a, b| a + (b - a) * t),
-                Change::Phase => {
-                    blend_each(now, next, |a, b| (a + (b - a).rem_euclid(1.0) * t).fract())
-                }
-                // An agent that has begun to move must not count as hidden.
-                Change::Flag => blend_each(now, next, f32::max),
-            }
-        }
     }
 }

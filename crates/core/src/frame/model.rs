@@ -1,11 +1,8 @@
 //! What a thing looks like, and how its parts follow its instances and its pose.
 
-use std::f32::consts::TAU;
+use glam::Vec3;
 
-use glam::{Affine3A, Quat, Vec3};
-
-use super::{Instances, Mesh};
-use crate::param::Color;
+use super::Mesh;
 
 /// The unchanging look of a thing.
 #[derive(Clone, Debug, Default)]
@@ -127,51 +124,4 @@ pub struct Hinge {
     pub mean: f32,
     /// The angle either side of it.
     pub swing: f32,
-}
-
-/// One drawn copy of a part.
-#[derive(Clone, Copy, Debug)]
-pub struct Placement {
-    /// From the part's mesh to the world; its scale is the same along each axis.
-    pub transform: Affine3A,
-    /// Multiplies the mesh's colours.
-    pub tint: Color,
-}
-
-/// A turn about y and then the body's own x, so that +z points along `velocity` with no roll.
-fn facing(velocity: Vec3) -> Quat {
-    let level = libm::hypotf(velocity.x, velocity.z);
-    Quat::from_rotation_y(libm::atan2f(velocity.x, velocity.z))
-        * Quat::from_rotation_x(libm::atan2f(-velocity.y, level))
-}
-
-impl Mount {
-    /// Where the part is on the instance `id`, or `None` while it is hidden.
-    pub fn place(&self, instances: &Instances, id: usize) -> Option<Placement> {
-        let value = |(name, place): Tap| {
-            instances
-                .channel(name)
-                .map_or(0.0, |channel| channel.values[id * channel.width + place])
-        };
-        if self.shown.map(value) == Some(0.0) {
-            return None;
-        }
-        let turn =
-            |name| Quat::from_array([0, 1, 2, 3].map(|place| value((name, place)))).normalize();
-        let rotation = self.orientation.map_or_else(|| facing(instances.velocity[id]), turn)
-            * Quat::from_rotation_z(self.bank.map_or(0.0, value));
-        let offset = self.offsets.iter().map(|&(tap, along)| along * value(tap)).sum();
-        let mut transform = Affine3A::from_rotation_translation(rotation, instances.position[id])
-            * Affine3A::from_translation(offset);
-        for hinge in &self.hinges {
-            let angle =
-                hinge.mean + hinge.swing * libm::sinf(TAU * (value(hinge.phase) - hinge.lag));
-            let turn = Quat::from_axis_angle(hinge.axis, angle);
-            transform *=
-                Affine3A::from_rotation_translation(turn, hinge.pivot - turn * hinge.pivot);
-        }
-        transform *= Affine3A::from_scale(Vec3::splat(self.size.map_or(1.0, value)));
-        let tint = self.tint.map_or([1.0; 3], |name| [0, 1, 2].map(|place| value((name, place))));
-        Some(Placement { transform, tint: Color(tint.into()) })
-    }
 }

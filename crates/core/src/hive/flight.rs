@@ -4,7 +4,7 @@
 //! range. So no bee can leave the range, and nothing is clamped.
 
 use crate::curve::hermite;
-use crate::lanes::{Bits, Real, V3, lane_struct, lerp, record, signed_unit};
+use crate::lanes::{Bits, Real, V3, lane_struct, lerp, signed_unit};
 
 /// Knots to a lap of the ellipse. Knot 0 is the first on it.
 pub(super) const KNOTS_A_LAP: f32 = 8.0;
@@ -167,14 +167,4 @@ impl<F: Real> Bee<F> {
             },
         )
     }
-}
-
-/// A bee's flight as WGSL functions.
-pub(crate) fn wgsl() -> [String; 2] {
-    [
-        record("bee_fly", |(bee, swarm, flight): (Bee<_>, _, _)| bee.fly(&swarm, &flight)),
-        record("bee_chase", |(bee, swarm, hunt, before): (Bee<_>, _, _, _)| {
-            bee.chase(&swarm, &hunt, &before)
-        }),
-    ]
 }

@@ -4,6 +4,8 @@ mod birth;
 mod body;
 mod def;
 mod flight;
+mod offload;
+mod view;
 
 use std::sync::Arc;
 
@@ -12,13 +14,13 @@ use rayon::prelude::*;
 
 pub(crate) use body::Contact;
 pub use def::{ChaseDef, HiveDef, Trigger};
-pub(crate) use flight::wgsl;
 
 use crate::actor::Actor;
 use crate::anchor::Locate;
-use crate::frame::{Change, Channel, Instances, Model, Thing};
+use crate::frame::Model;
 use crate::hash::StateHash;
-use crate::lanes::{Real, Row, Table, V3, Wide, dispatch, splat_all, width};
+use crate::lanes::{Row, Table, V3, Wide, dispatch, splat_all, width};
+use crate::offload::Away;
 use crate::world::Tick;
 use crate::{Problem, Random, bodies};
 use body::Body;
@@ -31,6 +33,7 @@ const TASK: usize = 4096;
 pub(crate) struct Hive {
     born: Arc<Born>,
     state: State,
+    pub away: Away,
 }
 
 /// All that never changes.
@@ -40,7 +43,7 @@ struct Born {
     bees: Table<Bee<f32>>,
     /// The chasers have the lowest ids.
     chasers: Table<Chaser<f32>>,
-    part_radii: Vec<f32>,
+    part_radii: Vec<[f32; 3]>,
 }
 
 #[derive(Clone)]
@@ -50,6 +53,8 @@ struct State {
     released: Option<f64>,
     /// The time of the bump that began the last chase, and who made it.
     bumped: Option<(f64, usize)>,
+    /// The chase as it stood in the last step.
+    hunt: Hunt<f32>,
     flights: Table<Flight<f32>>,
     pursuits: Table<Pursuit<f32>>,
 }
@@ -90,7 +95,7 @@ impl Hive {
             model: Arc::new(model),
             bees: Table::from_fn(count, |id| birth::bee(def, center.y, key(id))),
             chasers: Table::from_fn(chasers, chaser),
-            part_radii: (0..count).flat_map(|id| birth::part_radii(def, key(id))).collect(),
+            part_radii: (0..count).map(|id| birth::part_radii(def, key(id))).collect(),
         };
         let waiting = Flight {
             knot: FIRST_KNOT,
@@ -102,10 +107,11 @@ impl Hive {
             body: Body { center, velocity: Vec3::ZERO, tie, rope: center - tie },
             released: (def.trigger == Trigger::Start).then_some(time),
             bumped: None,
+            hunt: Hunt { elapsed: f32::MAX, ..Hunt::default() },
             flights: Table::from_fn(count, |_| waiting),
             pursuits: Table::new(chasers),
         };
-        Ok(Self { born: Arc::new(born), state })
+        Ok(Self { born: Arc::new(born), state, away: Away::default() })
     }
 
     /// Carries on from where `former`'s bees are, if it has as many, and as many chasers.
@@ -128,6 +134,7 @@ impl Hive {
 
     /// Where the bee `id` is.
     pub fn agent(&self, id: u32) -> Option<Vec3> {
+        self.away.note_asked();
         (id < self.born.def.count)
             .then(|| self.center() + Vec3::from(self.state.flights.get(id as usize).position))
     }
@@ -166,9 +173,22 @@ impl Hive {
             around.contact.map_or(Vec3::ZERO, |contact| contact.overlap),
             tick.dt,
         );
-        self.fly(tick);
         if let (Some((since, _)), Some(quarry)) = (self.state.bumped, around.quarry) {
-            self.chase(tick, (tick.time - since) as f32, quarry);
+            let def = &self.born.def;
+            self.state.hunt = Hunt {
+                quarry: (quarry - self.center())
+                    .clamp_length_max(def.chase_range() - def.range)
+                    .into(),
+                elapsed: (tick.time - since) as f32,
+                pace: def.chase.pace,
+                shrink: (def.chase.cloud / def.range).min(1.0),
+            };
+        }
+        if !self.away.is_set() {
+            self.fly(tick);
+            if self.state.bumped.is_some() {
+                self.chase(tick);
+            }
         }
         let busy =
             |(since, _): (f64, usize)| tick.time - since < f64::from(self.born.def.chase.duration);
@@ -196,14 +216,8 @@ impl Hive {
         });
     }
 
-    fn chase(&mut self, tick: &Tick, elapsed: f32, quarry: Vec3) {
-        let (swarm, born, def) = (self.swarm(tick), &*self.born, &self.born.def);
-        let hunt = Hunt {
-            quarry: (quarry - self.center()).clamp_length_max(def.chase_range() - def.range).into(),
-            elapsed,
-            pace: def.chase.pace,
-            shrink: (def.chase.cloud / def.range).min(1.0),
-        };
+    fn chase(&mut self, tick: &Tick) {
+        let (swarm, hunt, born) = (self.swarm(tick), self.state.hunt, &*self.born);
         let tasks = self.state.flights.par_chunks(TASK).zip(self.state.pursuits.par_chunks(TASK));
         tasks.enumerate().for_each(|(task, (mut flights, mut pursuits))| {
             dispatch!(tick.simd, simd => born.chase(simd, &(swarm, hunt), task * TASK, &mut flights, &mut pursuits));
@@ -211,47 +225,13 @@ impl Hive {
     }
 
     pub fn hash(&self, hash: &mut StateHash) {
-        let State { body, released, bumped, flights, pursuits } = &self.state;
+        let State { body, released, bumped, flights, pursuits, .. } = &self.state;
         hash.reals([body.center, body.velocity].into_iter().flat_map(<[f32; 3]>::from));
         [*released, bumped.map(|(time, _)| time)]
             .into_iter()
             .for_each(|time| hash.word(time.map_or(1, f64::to_bits)));
         hash.reals((0..self.count()).flat_map(|id| flights.numbers(id)));
         hash.reals((0..pursuits.slots()).flat_map(|id| pursuits.numbers(id)));
-    }
-
-    pub fn view(&self, tick: &Tick) -> Thing {
-        let (swarm, born, body) = (self.swarm(tick), &*self.born, &self.state.body);
-        let bees = || (0..self.count()).map(|id| born.bees.get(id));
-        let flights = || (0..self.count()).map(|id| self.state.flights.get(id));
-        let color = |bee: Bee<f32>| [1.0, (bee.age(&swarm) / born.def.calm_time).smoothstep(), 0.0];
-        let channel = |name, width, change, values| Channel { name, width, change, values };
-        let instances = Instances {
-            position: flights().map(|flight| body.center + Vec3::from(flight.position)).collect(),
-            velocity: flights().map(|flight| body.velocity + Vec3::from(flight.velocity)).collect(),
-            channels: vec![
-                channel(
-                    "out",
-                    1,
-                    Change::Flag,
-                    bees().map(|bee| f32::from(bee.age(&swarm) > 0.0)).collect(),
-                ),
-                channel(
-                    "speed_scale",
-                    1,
-                    Change::Smooth,
-                    bees().map(|bee| bee.speed_scale(&swarm)).collect(),
-                ),
-                channel("color", 3, Change::Smooth, bees().flat_map(color).collect()),
-                channel("part_radius", 3, Change::Fixed, born.part_radii.clone()),
-            ],
-        };
-        Thing {
-            model: born.model.clone(),
-            instances: Some(instances),
-            pose: body.pose(),
-            ..Thing::default()
-        }
     }
 }
 

@@ -4,6 +4,8 @@
 //! here is exactly rounded, so `f32` and each width of [`Wide`] give the same bits. [`Recorded`]
 //! computes nothing, and prints WGSL.
 
+mod axes;
+mod matrix;
 mod pack;
 mod scalar;
 mod simd;
@@ -14,12 +16,14 @@ mod wide;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
+pub(crate) use axes::Axes;
+pub(crate) use matrix::{Matrix, Rotation, Symmetric};
 pub(crate) use pack::{Pack, Sink, Source, flatten, lane_struct, splat_all, splat_from};
 pub use simd::Simd;
 pub(crate) use simd::dispatch;
 pub(crate) use table::{ROW, Row, Table};
 pub(crate) use vector::{V3, per_axis};
-pub(crate) use wgsl::{Recorded, record};
+pub(crate) use wgsl::{Recorded, record, record_with};
 pub(crate) use wide::{Wide, width};
 
 /// Some lanes of `f32`.
@@ -86,6 +90,22 @@ pub(crate) trait Real:
     #[inline(always)]
     fn above(self, limit: f32) -> Self::Mask {
         self.constant(limit).less(self)
+    }
+
+    /// What is left over the whole number below.
+    #[inline(always)]
+    fn fraction(self) -> Self {
+        self - self.floor()
+    }
+
+    /// The sine of this many whole turns, to within a millionth.
+    #[inline(always)]
+    fn sin_turns(self) -> Self {
+        // Folded to within a quarter turn of zero, where Taylor's series is soon close.
+        let x = (((self - 0.25).fraction() - 0.5).abs() - 0.25) * std::f32::consts::TAU;
+        let square = x * x;
+        let tail = (square * (-1.0 / 39_916_800.0) + 1.0 / 362_880.0) * square - 1.0 / 5040.0;
+        x + x * square * ((tail * square + 1.0 / 120.0) * square - 1.0 / 6.0)
     }
 
     /// Clamped to between 0 and 1.

@@ -112,6 +112,12 @@ impl<F> Sink<F> for Vec<F> {
     }
 }
 
+impl Source<f32> for std::slice::Iter<'_, f32> {
+    fn take(&mut self) -> f32 {
+        *self.next().expect("numbers for the whole pack")
+    }
+}
+
 impl Sink<f32> for std::slice::IterMut<'_, f32> {
     #[inline(always)]
     fn put(&mut self, value: f32) {

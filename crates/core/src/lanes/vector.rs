@@ -39,6 +39,12 @@ impl<F: Real> V3<F> {
         Self::new(value, value, value)
     }
 
+    /// `vector` in lanes like `like`.
+    #[inline(always)]
+    pub fn constant(like: F, vector: Vec3) -> Self {
+        per_axis!(a = vector => like.constant(a))
+    }
+
     #[inline(always)]
     pub fn dot(self, other: Self) -> F {
         self.x * other.x + self.y * other.y + self.z * other.z

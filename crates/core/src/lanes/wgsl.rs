@@ -31,48 +31,79 @@ macro_rules! emit {
     };
 }
 
-/// Reads the elements of a WGSL array, in order.
-pub(crate) struct Elements {
-    pub array: &'static str,
-    pub next: usize,
-}
+/// Reads the numbers that `spell` gives the WGSL for, one after another.
+struct Elements<Spell>(Spell, usize);
 
-impl Source<Recorded> for Elements {
+impl<Spell: Fn(usize) -> String> Source<Recorded> for Elements<Spell> {
     fn take(&mut self) -> Recorded {
-        self.next += 1;
-        emit!("{}[{}]", self.array, self.next - 1)
+        self.1 += 1;
+        emit!("{}", self.0(self.1 - 1))
     }
 }
 
-/// Prints `formula` as `fn name(input: array<f32, N>) -> array<f32, M>`, each pack laid flat.
-pub(crate) fn record<In: Pack<Recorded>, Out: Pack<Recorded>>(
+/// The arguments of the function being recorded, each an array of `f32`. It holds their lengths.
+pub(crate) struct Arguments(Vec<usize>);
+
+impl Arguments {
+    fn next(&mut self, len: usize) -> impl Source<Recorded> + use<> {
+        let argument = self.0.len();
+        self.0.push(len);
+        Elements(move |index| format!("a{argument}[{index}]"), 0)
+    }
+
+    /// Adds an argument that holds a pack.
+    pub fn take<P: Pack<Recorded>>(&mut self) -> P {
+        P::read(&mut self.next(P::LEN))
+    }
+
+    /// Adds an argument of `len` numbers.
+    pub fn numbers(&mut self, len: usize) -> Vec<Recorded> {
+        let mut elements = self.next(len);
+        (0..len).map(|_| elements.take()).collect()
+    }
+}
+
+/// Prints `formula` as a function of the arguments that it takes, which gives its result laid flat.
+pub(crate) fn record_with<Out: Pack<Recorded>>(
     name: &str,
-    formula: impl FnOnce(In) -> Out,
+    formula: impl FnOnce(&mut Arguments) -> Out,
 ) -> String {
-    let mut results: Vec<Recorded> = Vec::new();
-    formula(In::read(&mut Elements { array: "input", next: 0 })).write(&mut results);
-    let results: Vec<String> = results.iter().map(Recorded::to_string).collect();
+    let (mut arguments, mut results) = (Arguments(Vec::new()), Vec::<Recorded>::new());
+    formula(&mut arguments).write(&mut results);
+    let joined = |parts: Vec<String>| parts.join(", ");
+    let arguments = joined(
+        arguments.0.iter().enumerate().map(|(n, len)| format!("a{n}: array<f32, {len}>")).collect(),
+    );
+    let results = joined(results.iter().map(Recorded::to_string).collect());
     let body: String = TAPE
         .take()
         .iter()
         .enumerate()
         .map(|(n, value)| format!("    let v{n} = {value};\n"))
         .collect();
-    let (inputs, outputs, results) = (In::LEN, Out::LEN, results.join(", "));
     format!(
-        "fn {name}(input: array<f32, {inputs}>) -> array<f32, {outputs}> {{\n{body}    return array({results});\n}}\n"
+        "fn {name}({arguments}) -> array<f32, {}> {{\n{body}    return array({results});\n}}\n",
+        Out::LEN
     )
 }
 
+/// Prints `formula` as a function of one argument.
+pub(crate) fn record<In: Pack<Recorded>, Out: Pack<Recorded>>(
+    name: &str,
+    formula: impl FnOnce(In) -> Out,
+) -> String {
+    record_with(name, |arguments| formula(arguments.take()))
+}
+
 impl Recorded {
-    /// Reads a pack from the shader's `uniforms` array.
+    /// Reads a pack through the shader's `uniforms`.
     pub fn uniforms<P: Pack<Self>>(first: usize) -> P {
-        P::read(&mut Elements { array: "uniforms", next: first })
+        P::read(&mut Elements(|index| format!("uniforms({index}u)"), first))
     }
 
-    /// Reads a vector from the shader's `tables` array, `offset` on from `index`.
+    /// Reads a vector through the shader's `tables`, `offset` on from `index`.
     pub fn look_up(index: Recorded<u32>, offset: usize) -> V3<Self> {
-        let vector: Recorded<[f32; 4]> = emit!("tables[{index} + {offset}u]");
+        let vector: Recorded<[f32; 4]> = emit!("tables({index} + {offset}u)");
         V3::new(emit!("{vector}.x"), emit!("{vector}.y"), emit!("{vector}.z"))
     }
 }

@@ -197,6 +197,7 @@ impl Marks {
             fixed.drifting.map(|_| channel("age", Change::Smooth, marks().map(|mark| [mark.age]))),
         );
         let instances = Instances {
+            resident: None,
             position: marks().map(|mark| mark.position.into()).collect(),
             velocity: marks().map(|mark| mark.velocity.into()).collect(),
             channels,

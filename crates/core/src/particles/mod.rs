@@ -157,6 +157,7 @@ impl Particles {
     pub fn view(&self) -> Thing {
         let fixed = &*self.fixed;
         let instances = Instances {
+            resident: None,
             position: self.each().map(|particle| particle.position.into()).collect(),
             velocity: self.each().map(|particle| particle.velocity.into()).collect(),
             channels: vec![

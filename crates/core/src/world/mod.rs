@@ -1,5 +1,6 @@
 //! The world: definitions in, handles out, and one `step`.
 
+mod offload;
 mod things;
 
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use rayon::prelude::*;
 pub use things::ThingDef;
 
 use crate::field::{Baked, Field, Moment, Sampler, Scope};
-use crate::frame::{Frame, Thing};
+use crate::frame::{Frame, Thing, View};
 use crate::hash::StateHash;
 use crate::param::{ANY, Named, Param, Within};
 use crate::{CameraDef, Problem, Random, Simd};
@@ -248,6 +249,11 @@ impl World {
         self.things.names().position(|known| known == name).map(Handle)
     }
 
+    /// The handles of the things, in the order added.
+    pub fn handles(&self) -> impl Iterator<Item = Handle> + use<> {
+        (0..self.defs.len()).map(Handle)
+    }
+
     /// The names of the things, in the order added.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.things.names()
@@ -315,25 +321,30 @@ impl World {
 
     /// One thing as it is now.
     pub fn thing(&self, Handle(index): Handle) -> Option<Thing> {
-        self.things.0.get(index).map(|(name, thing)| thing.view(name, &self.tick()))
+        self.things.0.get(index).map(|(name, thing)| thing.view(name, &self.tick(), None))
     }
 
     /// Everything as it is now.
     pub fn frame(&self) -> Frame {
-        let tick = self.tick();
-        let view = self.camera.view(tick.time, &self.things, || self.things.extent());
-        let winds = self
+        self.frame_with(&[])
+    }
+
+    /// Where the camera is now.
+    pub fn view(&self) -> View {
+        self.camera.view(self.time(), &self.things, || self.things.extent())
+    }
+
+    /// The wind at `place` of the first tree that has one.
+    fn breeze(&self, place: Vec3) -> Vec3 {
+        let trees = self
             .things
             .iter()
             .zip(&self.samplers)
             .filter(|((_, thing), _)| matches!(thing, Live::Tree(_)));
-        let wind = winds.filter_map(|(_, fields)| fields[0].as_ref()).next();
-        Frame {
-            time: tick.time,
-            things: self.things.iter().map(|(name, thing)| thing.view(name, &tick)).collect(),
-            breeze: wind.map_or(Vec3::ZERO, |wind| wind.at(view.target)),
-            view,
-        }
+        trees
+            .filter_map(|(_, fields)| fields[0].as_ref())
+            .next()
+            .map_or(Vec3::ZERO, |wind| wind.at(place))
     }
 
     /// A hash of the simulated state alone. It is the same on any number of threads, at any SIMD width.

@@ -7,7 +7,7 @@ use crate::actor::{Actor, ActorDef};
 use crate::anchor::Locate;
 use crate::field::{Field, Moment, Scope};
 use crate::flock::{Flock, FlockDef};
-use crate::frame::Thing;
+use crate::frame::{Resident, Thing};
 use crate::hash::StateHash;
 use crate::hive::{Hive, HiveDef};
 use crate::param::{ANY, Named, Param, Within};
@@ -138,13 +138,13 @@ impl ThingDef {
 }
 
 impl Live {
-    pub fn view(&self, name: &str, tick: &Tick) -> Thing {
+    pub fn view(&self, name: &str, tick: &Tick, resident: Option<&Resident>) -> Thing {
         let thing = match self {
             Self::Actor(actor) => actor.view(),
             Self::Terrain(terrain) => terrain.view(),
             Self::Tree(tree) => tree.view(),
-            Self::Flock(flock) => flock.view(tick),
-            Self::Hive(hive) => hive.view(tick),
+            Self::Flock(flock) => flock.view(tick, resident),
+            Self::Hive(hive) => hive.view(tick, resident),
             Self::Particles(particles) => particles.view(),
             Self::Tracers(marks) | Self::Arrows(marks) => marks.view(),
         };

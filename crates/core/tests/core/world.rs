@@ -107,10 +107,14 @@ fn a_frame_between_two_steps_is_interpolated() {
     world.add("man", runner(0.0)).unwrap();
     let mut playback = Playback::new(world);
     for time in (0..25).map(|frame| f64::from(frame) / 24.0) {
-        let Ok(frame) = playback.frame(time, |world| {
-            world.step();
-            Ok::<_, Infallible>(())
-        });
+        let Ok(frame) = playback.frame(
+            time,
+            |world| {
+                world.step();
+                Ok::<_, Infallible>(())
+            },
+            |world| Ok(world.frame()),
+        );
         let x = frame.things[0].instances.as_ref().unwrap().position[0].x;
         assert!((f64::from(x) - (4.0 * time - 4.0)).abs() < 1e-5, "{x} at {time}");
     }

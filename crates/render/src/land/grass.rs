@@ -9,8 +9,8 @@ use wildwind_core::stage::GroundDef;
 
 use super::cover::Cover;
 use crate::camera::Camera;
-use crate::gpu::Gpu;
 use crate::pipeline::{Recipe, buffer_layout};
+use crate::resources::Gpu;
 
 /// A tile's side, in metres.
 const TILE: f32 = 2.0;

@@ -13,8 +13,8 @@ use self::terrain::Terrain;
 use self::woods::Woods;
 use crate::camera::Camera;
 use crate::globals::Globals;
-use crate::gpu::Gpu;
 use crate::pipeline::{Output, Recipe, shader};
+use crate::resources::Gpu;
 use crate::shadow::Shadows;
 
 pub struct Land {

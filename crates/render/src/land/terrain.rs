@@ -6,9 +6,9 @@ use glam::{Vec2, Vec3};
 use wildwind_core::Random;
 use wildwind_core::stage::GroundDef;
 
-use crate::gpu::Gpu;
 use crate::noise::fractal;
 use crate::pipeline::{Recipe, buffer_layout};
+use crate::resources::Gpu;
 use crate::resources::GpuMesh;
 
 const SPOKES: u32 = 256;

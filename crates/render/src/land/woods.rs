@@ -8,9 +8,9 @@ use wildwind_core::Random;
 use wildwind_core::stage::GroundDef;
 
 use super::terrain::surface;
-use crate::gpu::Gpu;
 use crate::noise::fractal;
 use crate::pipeline::{Output, Recipe, buffer_layout};
+use crate::resources::Gpu;
 use crate::resources::{Bindings, GpuMesh, Resource};
 
 /// Texels along a side of one crown's picture. The atlas holds two by two.

@@ -10,7 +10,7 @@ use wildwind_core::frame::{Instances, Mount, Placement};
 use super::Batch;
 use super::models::GpuPart;
 use crate::camera::Camera;
-use crate::gpu::Gpu;
+use crate::resources::Gpu;
 use crate::shadow::Footprint;
 
 /// The most instances in one buffer, which is also one thread's task.

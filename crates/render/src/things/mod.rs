@@ -3,6 +3,7 @@
 mod instances;
 mod models;
 mod poses;
+mod resident;
 mod style;
 
 use std::collections::HashMap;
@@ -15,10 +16,12 @@ use wildwind_core::frame::{Frame, Rig};
 use self::instances::InstanceBuffers;
 use self::models::{GpuPart, Models};
 use self::poses::Poses;
+use self::resident::ResidentParts;
 use self::style::{Pipelines, Style};
+use crate::Error;
 use crate::camera::Camera;
 use crate::globals::Globals;
-use crate::gpu::Gpu;
+use crate::resources::Gpu;
 use crate::shadow::{Footprint, Shadows};
 
 /// One draw call.
@@ -37,6 +40,7 @@ pub struct Things {
     models: Models,
     poses: Poses,
     instances: InstanceBuffers,
+    resident: ResidentParts,
     pipelines: HashMap<Style, Pipelines>,
     batches: Vec<Batch>,
 }
@@ -47,6 +51,7 @@ impl Things {
             models: Models::default(),
             poses: Poses::new(gpu),
             instances: InstanceBuffers::default(),
+            resident: ResidentParts::default(),
             pipelines: HashMap::new(),
             batches: Vec::new(),
         }
@@ -61,7 +66,7 @@ impl Things {
         frame: &Frame,
         camera: &Camera,
         sun_space: &Mat4,
-    ) {
+    ) -> Result<(), Error> {
         self.models.keep_only(&frame.things);
         self.instances.restart();
         self.batches.clear();
@@ -85,14 +90,20 @@ impl Things {
                         });
                     }
                     (Rig::Instanced(mount), Some(agents)) => {
-                        let batches =
-                            self.instances.place(gpu, part, mount, agents, camera, sun_space);
-                        self.batches.extend(batches);
+                        self.batches.extend(match &agents.resident {
+                            Some(resident) => {
+                                self.resident.place(gpu, part, mount, agents, resident)?
+                            }
+                            None => {
+                                self.instances.place(gpu, part, mount, agents, camera, sun_space)
+                            }
+                        });
                     }
                     (Rig::Instanced(_), None) => {}
                 }
             }
         }
+        Ok(())
     }
 
     pub fn cast_shadows(&self, pass: &mut wgpu::RenderPass, cascade: usize) {

@@ -7,7 +7,7 @@ use glam::Vec3;
 use wildwind_core::frame::{Material, Model, Part, Rig, Thing, Vertex};
 
 use super::style::Style;
-use crate::gpu::Gpu;
+use crate::resources::Gpu;
 use crate::resources::{Bindings, GpuMesh, Resource};
 
 pub struct GpuPart {

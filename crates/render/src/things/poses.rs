@@ -5,7 +5,7 @@
 use glam::{Vec3, Vec4};
 use wildwind_core::frame::{Bone, Joint, Thing};
 
-use crate::gpu::Gpu;
+use crate::resources::Gpu;
 use crate::resources::{Bindings, Resource, texture_of};
 
 /// Texels in a row, two to a bone; skinned.wgsl has it too.

@@ -8,9 +8,9 @@ use wildwind_core::frame::{Finish, Part, Rig, Vertex};
 use super::instances::Instance;
 use super::models::GpuPart;
 use crate::globals::Globals;
-use crate::gpu::Gpu;
 use crate::pipeline::{Output, Recipe, buffer_layout, shader};
 use crate::resources::Bindings;
+use crate::resources::Gpu;
 use crate::shadow::Shadows;
 
 const VERTEX: [VertexAttribute; 7] = vertex_attr_array![

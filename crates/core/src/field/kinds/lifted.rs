@@ -4,12 +4,12 @@ use glam::Vec3;
 
 use crate::field::Compile;
 use crate::field::Field;
-use crate::field::axes::Axes;
 use crate::field::compile::{Builder, Term};
 use crate::field::functions::gradient;
 use crate::field::kernel::{Formula, Moment, OPERANDS};
 use crate::field::operators::{Number, pure_formulas};
 use crate::field::profile::Profile;
+use crate::lanes::Axes;
 use crate::lanes::{Real, V3};
 use crate::param::Within;
 use crate::{Anchor, Curve, Problem, params};

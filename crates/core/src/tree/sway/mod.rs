@@ -1,7 +1,6 @@
 //! Sways a skeleton in the wind, in time linear in its segments.
 
 mod layout;
-mod matrix;
 mod segment;
 
 use std::f32::consts::PI;
@@ -17,11 +16,11 @@ use crate::Problem;
 use crate::field::Sampler;
 use crate::frame::Joint;
 use crate::hash::StateHash;
+use crate::lanes::Rotation;
 use crate::lanes::{ROW, Table, V3, Wide, dispatch, splat_all, width};
 use crate::scratch::Scratch;
 use crate::world::Tick;
 use layout::{Bundle, Layout};
-use matrix::Rotation;
 use segment::{End, Load, Motion, Response, Rod, Step};
 
 /// Kilograms a cubic metre.

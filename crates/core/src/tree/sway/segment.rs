@@ -8,7 +8,7 @@
 //! any stiffness, but it adds almost no damping of its own: it is a backward Euler step of two thirds the
 //! length, from a guess that carries on by a third of the last step's change.
 
-use super::matrix::{Matrix, Rotation, Symmetric};
+use crate::lanes::{Matrix, Rotation, Symmetric};
 use crate::lanes::{Real, V3, lane_struct, record};
 
 /// The wind speed, in metres a second, at which leaves have streamlined to half their drag.

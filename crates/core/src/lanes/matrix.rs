@@ -1,26 +1,26 @@
-//! The small matrices and rotations of lanes that the solve needs.
+//! Small matrices and rotations of lanes.
 
 use std::ops::{Add, Mul, Sub};
 
-use crate::lanes::{Real, V3, lane_struct};
+use super::{Real, V3, lane_struct};
 
 lane_struct! {
     /// A 3x3 matrix, by columns.
-    pub(super) struct Matrix<F> {
+    pub(crate) struct Matrix<F> {
         x: V3<F>,
         y: V3<F>,
         z: V3<F>,
     }
 
     /// A symmetric 3x3 matrix.
-    pub(super) struct Symmetric<F> {
+    pub(crate) struct Symmetric<F> {
         diagonal: V3<F>,
         /// The entries yz, xz and xy.
         off: V3<F>,
     }
 
     /// A unit quaternion.
-    pub(super) struct Rotation<F> {
+    pub(crate) struct Rotation<F> {
         vector: V3<F>,
         scalar: F,
     }
@@ -157,6 +157,19 @@ impl<F: Real> Sub for Symmetric<F> {
 }
 
 impl<F: Real> Rotation<F> {
+    /// This many whole turns about the unit `axis`.
+    #[inline(always)]
+    pub fn about(axis: V3<F>, turns: F) -> Self {
+        Self { vector: axis * (turns * 0.5).sin_turns(), scalar: (turns * 0.5 + 0.25).sin_turns() }
+    }
+
+    #[inline(always)]
+    pub fn normalized(self) -> Self {
+        let scale = self.scalar.one()
+            / (self.vector.dot(self.vector) + self.scalar * self.scalar).sqrt().at_least(1e-18);
+        Self { vector: self.vector * scale, scalar: self.scalar * scale }
+    }
+
     /// The turn about `bend` by `4 atan(|bend| / 4)`: its length for small turns, with no trigonometry.
     #[inline(always)]
     pub fn from_bend(bend: V3<F>) -> Self {

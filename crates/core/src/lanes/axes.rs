@@ -2,7 +2,7 @@
 
 use glam::{EulerRot, Quat, Vec3};
 
-use crate::lanes::{Real, V3, lane_struct};
+use super::{Real, Rotation, V3, lane_struct};
 
 lane_struct! {
     /// An origin and three unit axes, right-handed.
@@ -40,6 +40,13 @@ impl<F: Real> Axes<F> {
     pub fn local(&self, point: V3<F>) -> V3<F> {
         let offset = point - self.origin;
         V3::new(offset.dot(self.x), offset.dot(self.y), offset.dot(self.z))
+    }
+
+    /// These axes, turned within themselves.
+    #[inline(always)]
+    pub fn then(&self, turn: Rotation<F>) -> Self {
+        let turned = |axis| self.outward(turn.apply(V3::constant(turn.scalar, axis)));
+        Self { origin: self.origin, x: turned(Vec3::X), y: turned(Vec3::Y), z: turned(Vec3::Z) }
     }
 
     /// A vector in these axes, in the world's.

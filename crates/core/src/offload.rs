@@ -1,0 +1,75 @@
+//! What another device needs to take over a thing's agents: its formulas as WGSL, and its numbers.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use glam::Vec3;
+
+/// Recorded WGSL functions, whose arguments and results are arrays of `f32`.
+pub struct Shader {
+    /// It calls `uniforms(i) -> f32` and `tables(i) -> vec4<f32>`, which the device must supply.
+    pub wgsl: String,
+    /// What `uniforms` gives now. These change from step to step.
+    pub uniforms: Vec<f32>,
+    /// What `tables` gives. These never change.
+    pub tables: Vec<[f32; 4]>,
+}
+
+/// One thing's agents, ready to move to another device.
+pub struct Offload {
+    /// How many there are: at least one.
+    pub count: usize,
+    /// The functions that [`Motion`] names. Among them is `look`, which gives an agent's record in a
+    /// [`Resident`](crate::frame::Resident) frame.
+    pub shader: Shader,
+    /// How they are stepped.
+    pub motion: Motion,
+    /// Arrays with the same number of values for each agent, as [`Motion`] describes.
+    pub state: Vec<Vec<f32>>,
+    /// The numbers that `look` gives.
+    pub look_width: usize,
+}
+
+/// How agents are stepped.
+pub enum Motion {
+    /// Each by itself, with `advance(traits, state)` and `look(traits, state)`. The state is one array.
+    Alone {
+        /// What is fixed at each agent's birth.
+        traits: Vec<f32>,
+    },
+    /// Each among its neighbours. A boid is a position and a velocity, and the functions are
+    /// `flock_heading(boid)`, `flock_meet(boid, heading, other boid, sums)`, `flock_advance(boid, sums)`
+    /// and `look(id, boid, former velocity)`, with sums of the type `Sums` that start at zero.
+    ///
+    /// The state is three arrays of four numbers to an agent, in any one order: position and id, velocity,
+    /// and the velocity before the last step.
+    Flocking {
+        /// Neighbours are no farther than this.
+        radius: f32,
+        /// The size of the box that they keep to, if there is one.
+        size: Option<Vec3>,
+    },
+}
+
+/// Marks a thing whose agents another device steps, and notes when the stale copy here is asked about.
+#[derive(Clone, Default)]
+pub(crate) struct Away(Option<Arc<AtomicBool>>);
+
+impl Away {
+    pub fn new(away: bool) -> Self {
+        Self(away.then(Arc::default))
+    }
+
+    pub fn is_set(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub fn note_asked(&self) {
+        self.0.iter().for_each(|asked| asked.store(true, Ordering::Relaxed));
+    }
+
+    /// Whether it was asked about since the last call.
+    pub fn take_asked(&self) -> bool {
+        self.0.as_ref().is_some_and(|asked| asked.swap(false, Ordering::Relaxed))
+    }
+}

@@ -1,0 +1,73 @@
+//! Lets another device step a world's agents. `wildwind-gpu` is what calls this.
+
+use super::things::Live;
+use super::{Handle, World};
+use crate::frame::{Frame, Resident};
+use crate::offload::{Away, Offload};
+
+impl World {
+    /// What a device needs to step the thing's agents, unless it has none or they have no such form.
+    pub fn offload(&self, Handle(index): Handle) -> Option<Offload> {
+        match self.things.0.get(index)? {
+            (_, Live::Flock(flock)) if flock.count() > 0 => {
+                Some(flock.offload(&self.tick(), &self.samplers[index]))
+            }
+            (_, Live::Hive(hive)) if hive.count() > 0 => Some(hive.offload(&self.tick())),
+            _ => None,
+        }
+    }
+
+    fn away(&mut self, Handle(index): Handle) -> Option<&mut Away> {
+        match self.things.0.get_mut(index)? {
+            (_, Live::Flock(flock)) => Some(&mut flock.away),
+            (_, Live::Hive(hive)) => Some(&mut hive.away),
+            _ => None,
+        }
+    }
+
+    /// Says whether another device steps the thing's agents. If so, [`World::step`] leaves them as they are.
+    pub fn set_away(&mut self, handle: Handle, away: bool) {
+        self.away(handle).into_iter().for_each(|mark| *mark = Away::new(away));
+    }
+
+    /// Whether anything has followed the agents of a thing that is away, since the last call.
+    pub fn was_asked_for(&mut self, handle: Handle) -> bool {
+        self.away(handle).is_some_and(|mark| mark.take_asked())
+    }
+
+    /// Replaces `uniforms` with those of the thing's [`Offload`] for the step just taken.
+    pub fn offloaded_uniforms(&self, Handle(index): Handle, uniforms: &mut Vec<f32>) {
+        uniforms.clear();
+        match self.things.0.get(index) {
+            Some((_, Live::Flock(flock))) => {
+                flock.write_uniforms(&self.tick(), &self.samplers[index], uniforms)
+            }
+            Some((_, Live::Hive(hive))) => hive.write_uniforms(&self.tick(), uniforms),
+            _ => {}
+        }
+    }
+
+    /// Takes back the thing's [`Offload::state`], as the device now has it.
+    pub fn load_offloaded(&mut self, Handle(index): Handle, state: &[Vec<f32>]) {
+        match self.things.0.get_mut(index) {
+            Some((_, Live::Flock(flock))) => flock.load(state),
+            Some((_, Live::Hive(hive))) => hive.load(&state[0]),
+            _ => {}
+        }
+    }
+
+    /// Everything as it is now, with the agents of some things left where a device has them.
+    pub fn frame_with(&self, residents: &[(Handle, Resident)]) -> Frame {
+        let (tick, view) = (self.tick(), self.view());
+        let thing = |(index, (name, thing)): (usize, (&str, &Live))| {
+            let resident = residents.iter().find(|(handle, _)| *handle == Handle(index));
+            thing.view(name, &tick, resident.map(|(_, resident)| resident))
+        };
+        Frame {
+            time: tick.time,
+            things: self.things.iter().enumerate().map(thing).collect(),
+            breeze: self.breeze(view.target),
+            view,
+        }
+    }
+}
