@@ -13,7 +13,8 @@ class Case:
     """One piece of work, and how each program does it."""
 
     work: str
-    threads: int
+    # A number of them, or the name of a graphics card.
+    threads: int | str
     wildwind_ms: Callable[[], float]
     peers: list[Callable[[], list[Figures]]]
 

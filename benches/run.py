@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from areas import AREAS
+from areas import AREAS, ON_REQUEST
 from programs import Wildwind
 from race import race
 from report import machine, table
@@ -30,7 +30,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     options = parse_arguments()
     wildwind = Wildwind.build()
-    for name in options.areas or AREAS:
+    for name in options.areas or [name for name in AREAS if name not in ON_REQUEST]:
         with tempfile.TemporaryDirectory(prefix="wildwind-bench-") as scratch:
             cases = AREAS[name].cases(options, wildwind, Path(scratch))
             print(table([race(case, options.repeats) for case in cases]), end="\n\n", flush=True)

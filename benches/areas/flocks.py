@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 from pathlib import Path
 
-from programs import SCENES, Wildwind, peer, sets
+from programs import SCENES, Figures, Wildwind, peer, sets
 from race import Case
 
 DRIVERS = ["flock/boids_numba.py", "flock/boids_taichi.py"]
@@ -27,25 +27,35 @@ def box_side(agents: int, layout: str) -> float:
     return math.pow(agents * 4 / 3 * math.pi / 20, 1 / 3) * (4 if layout == "clustered" else 1)
 
 
-def step_ms(wildwind: Wildwind, start: Path, side: float, threads: int) -> float:
+def save_start(scratch: Path, agents: int, layout: str) -> Path:
+    start = scratch / f"{layout}-{agents}.npy"
+    peer(DRIVERS[0], "--n", agents, "--start", layout, "--steps", 0, "--save", start)
+    return start
+
+
+def flock_stats(
+    wildwind: Wildwind, start: Path, agents: int, layout: str, *options: object
+) -> Figures:
     changes = {
         "duration": STEPS / RATE,
         "flocks.boids.start": str(start),
-        "flocks.boids.bounds.size": [side] * 3,
+        "flocks.boids.bounds.size": [box_side(agents, layout)] * 3,
     }
-    stats = wildwind.stats("run", SCENES / "flock.toml", *sets(changes), "--threads", threads)
-    return float(stats["step_ms"])
+    return wildwind.stats("run", SCENES / "flock.toml", *sets(changes), *options)
+
+
+def step_ms(wildwind: Wildwind, start: Path, agents: int, layout: str, threads: int) -> float:
+    return float(flock_stats(wildwind, start, agents, layout, "--threads", threads)["step_ms"])
 
 
 def cases(options: Namespace, wildwind: Wildwind, scratch: Path) -> Iterator[Case]:
     for agents, layout in product(options.agents, ["uniform", "clustered"]):
-        start = scratch / f"{layout}-{agents}.npy"
-        peer(DRIVERS[0], "--n", agents, "--start", layout, "--steps", 0, "--save", start)
+        start = save_start(scratch, agents, layout)
         for threads in options.threads:
             arguments = ["--load", start, "--start", layout, "--steps", STEPS, "--threads", threads]
             yield Case(
                 f"{agents:,} agents, {layout}",
                 threads,
-                partial(step_ms, wildwind, start, box_side(agents, layout), threads),
+                partial(step_ms, wildwind, start, agents, layout, threads),
                 [partial(peer, driver, *arguments) for driver in DRIVERS],
             )
