@@ -22,8 +22,7 @@ macro_rules! built_in {
 }
 
 /// The built-in scenes.
-pub const SCENES: &[BuiltIn] =
-    built_in!("scenes": "man-runs-from-bees", "swarm", "flock", "murmuration", "windy-oak", "tornado", "river");
+pub const SCENES: &[BuiltIn] = built_in!("scenes": "man-runs-from-bees", "swarm", "flock", "murmuration", "windy-oak", "tornado", "river");
 
 /// The built-in species.
 pub const SPECIES: &[BuiltIn] = built_in!("species": "oak");

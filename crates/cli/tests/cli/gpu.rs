@@ -25,7 +25,8 @@ fn studio() -> Studio {
 #[test]
 fn arrays_from_the_gpu_match_the_cpus() {
     let studio = studio();
-    let [cpu, gpu] = ["cpu", "gpu"].map(|device| studio.arrays(&format!("run close.toml --device {device}")));
+    let [cpu, gpu] =
+        ["cpu", "gpu"].map(|device| studio.arrays(&format!("run close.toml --device {device}")));
     assert!(cpu.keys().eq(gpu.keys()));
     for (name, array) in &cpu {
         assert!(largest_difference(&array.values, &gpu[name].values) < 2e-3, "{name}");
@@ -37,13 +38,15 @@ fn agents_that_stay_on_the_device_are_drawn_as_the_cpus_are() {
     let studio = studio();
     let pixels = |options: &str| {
         studio.run(&format!("run close.toml -o look.png {options}")).succeeds();
-        let mut reader = png::Decoder::new(std::io::Cursor::new(studio.read("look.png"))).read_info().unwrap();
+        let mut reader =
+            png::Decoder::new(std::io::Cursor::new(studio.read("look.png"))).read_info().unwrap();
         let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
         reader.next_frame(&mut bytes).unwrap();
         bytes
     };
     let cpu = pixels("");
-    let differing = |other: Vec<u8>| cpu.iter().zip(other).filter(|(a, b)| a.abs_diff(*b) > 8).count();
+    let differing =
+        |other: Vec<u8>| cpu.iter().zip(other).filter(|(a, b)| a.abs_diff(*b) > 8).count();
     assert!(differing(pixels("--device gpu")) < 20);
     assert!(differing(pixels("--only home")) > 200 && differing(pixels("--only birds")) > 200);
 }

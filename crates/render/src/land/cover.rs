@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use wildwind_core::frame::{Finish, Model, Part, Thing, Vertex};
 
-use crate::gpu::Gpu;
+use crate::resources::Gpu;
 use crate::resources::{Bindings, Resource, texture_of};
 
 /// Texels to a metre; grass.wgsl has it too.
