@@ -83,6 +83,6 @@ fn point(index: usize, row: &StringRecord, header: &Header) -> Result<Point, Str
         parent,
         position: Vec3::new(number(1)?, number(2)?, number(3)?),
         radius: number(4)?,
-        leaf_area: 0.0,
+        ..Point::default()
     })
 }

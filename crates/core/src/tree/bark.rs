@@ -34,6 +34,8 @@ pub(super) struct Tubes<'a> {
     pub flare: f32,
     /// The shade of the leaves.
     pub light: &'a Light,
+    /// About what share of the triangles to make.
+    pub detail: f32,
 }
 
 impl Tubes<'_> {
@@ -50,15 +52,22 @@ impl Tubes<'_> {
             }
         }
         let thickest = points[1..].iter().map(|point| point.radius).fold(0.0, f32::max);
+        let starts_tube = |first: &usize| heirs[points[*first].parent as usize] != Some(*first);
+        let mut firsts: Vec<usize> = (1..points.len()).filter(starts_tube).collect();
+        if self.detail < 1.0 {
+            firsts.sort_by(|&a, &b| points[b].radius.total_cmp(&points[a].radius));
+            firsts.truncate((firsts.len() as f32 * self.detail).ceil() as usize);
+        }
+        let stride = libm::powf(self.detail, -0.22) as usize;
         let mut mesh = Mesh::default();
         let mut chain = Vec::new();
-        for (first, point) in points.iter().enumerate().skip(1) {
-            if heirs[point.parent as usize] != Some(first) {
-                chain.clear();
-                chain.push(point.parent as usize);
-                chain.extend(std::iter::successors(Some(first), |&index| heirs[index]));
-                self.add_tube(&mut mesh, &chain, thickest);
-            }
+        for first in firsts {
+            chain.clear();
+            chain.push(points[first].parent as usize);
+            let links = std::iter::successors(Some(first), |&index| heirs[index]).enumerate();
+            let kept = links.filter(|&(link, index)| link % stride == 0 || heirs[index].is_none());
+            chain.extend(kept.map(|(_, index)| index));
+            self.add_tube(&mut mesh, &chain, thickest);
         }
         mesh
     }
@@ -75,7 +84,8 @@ impl Tubes<'_> {
             let middle = middle.at(middle.position + axis * radius * 0.3);
             rings.push(Ring { middle, radius: 0.0, ..rings[tip] });
         }
-        let sides = (20.0 * libm::powf(base_radius / thickest, 0.55)).max(3.0) as usize;
+        let sides = (20.0 * self.detail.sqrt().sqrt() * libm::powf(base_radius / thickest, 0.55))
+            .max(3.0) as usize;
         mesh.add_skin(rings.len(), sides, |ring, angle| {
             let Ring { middle, axis, across, radius, distance } = rings[ring];
             let (sin, cos) = libm::sincosf(angle);
@@ -102,7 +112,8 @@ impl Tubes<'_> {
         for link in 1..=last {
             let length = position(link).distance(position(link - 1));
             let knot = |link| [position(link), tangent(link) * length];
-            let cuts = match radius(link) / thickest {
+            let cuts = match self.detail * radius(link) / thickest {
+                _ if self.detail < 0.05 => 1,
                 _ if flared && link == 1 => 6,
                 0.3.. => 3,
                 0.08.. => 2,

@@ -96,7 +96,8 @@ pub fn grow(species: &Species, random: Random) -> Result<Shape, Problem> {
     }
     let Growth { mut points, stems, .. } = growth;
     pipes::set_radii(species, &stems, &mut points);
-    let leaves = leaf::sprout(species, &stems, &mut points);
+    let leaves = leaf::sprout(species, &stems, &points);
+    leaf::load_points(&leaves, &species.leaves, &mut points);
     let skeleton = Skeleton::new(points).map_err(|(_, message)| Problem::new(message))?;
     Ok(Shape::grown(skeleton, leaves, species))
 }
@@ -265,6 +266,7 @@ impl Growth<'_> {
             self.points.push(Point {
                 parent,
                 position: start + direction * step,
+                level: level as u32,
                 ..Point::default()
             });
             parent = self.points.len() as u32 - 1;

@@ -19,20 +19,21 @@ const CURL: f32 = 0.15;
 /// How much of a leaf's shading is that of the clump it is in, which then looks round and soft.
 const ROUNDING: f32 = 0.55;
 
+/// The coarsest crown has about this many leaves.
+const FEWEST: f32 = 24.0;
+
 /// One leaf at rest.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leaf {
     /// The point whose segment bears it.
-    point: u32,
+    pub point: u32,
     /// Where its blade starts.
     pub base: Vec3,
     /// From there to its tip.
-    midrib: Vec3,
-    /// In square metres.
-    pub area: f32,
+    pub midrib: Vec3,
     /// From 0, the darkest, to 1.
-    youth: f32,
-    random: Random,
+    pub youth: f32,
+    pub random: Random,
 }
 
 /// Corners of one edge of a leaf between stalk and tip: 0 to 1 across, and 0 to 1 along.
@@ -46,16 +47,23 @@ fn edge(rule: &Leaves) -> impl DoubleEndedIterator<Item = Vec2> + Clone + use<> 
 }
 
 /// The area of a leaf one metre long.
-fn unit_area(rule: &Leaves) -> f32 {
+pub(super) fn unit_area(rule: &Leaves) -> f32 {
     let outline = || [Vec2::ZERO].into_iter().chain(edge(rule)).chain([Vec2::Y]);
     let strips = outline().zip(outline().skip(1)).map(|(a, b)| (a.x + b.x) * (b.y - a.y));
     strips.sum::<f32>() * rule.width / 2.0
 }
 
-/// Puts leaves on every stem that bears them, and adds their area to its points.
-pub(super) fn sprout(species: &Species, stems: &[Stem], points: &mut [Point]) -> Vec<Leaf> {
-    let rule = &species.leaves;
+/// Adds the area of each leaf to the point that bears it.
+pub(super) fn load_points(leaves: &[Leaf], rule: &Leaves, points: &mut [Point]) {
     let unit_area = unit_area(rule);
+    for leaf in leaves {
+        points[leaf.point as usize].leaf_area += unit_area * leaf.midrib.length_squared();
+    }
+}
+
+/// Puts leaves on every stem that bears them.
+pub(super) fn sprout(species: &Species, stems: &[Stem], points: &[Point]) -> Vec<Leaf> {
+    let rule = &species.leaves;
     let mut leaves = Vec::new();
     for stem in stems {
         let count = species.levels[stem.level].leaves;
@@ -78,13 +86,10 @@ pub(super) fn sprout(species: &Species, stems: &[Stem], points: &mut [Point]) ->
             let stalk = direction * length * random.nth(2).between(0.0, 0.4);
             // Its weight and the light both bring a blade nearer to level.
             let level = Vec3::new(direction.x, direction.y * 0.6 - 0.15, direction.z);
-            let area = unit_area * length * length;
-            points[point].leaf_area += area;
             leaves.push(Leaf {
                 point: point as u32,
                 base: start.lerp(end, along - segment as f32) + stalk,
                 midrib: level.normalize_or(direction) * length,
-                area,
                 youth: 0.45 * youth + 0.35 * random.nth(3).unit() + 0.2 * place,
                 random: random.nth(4),
             });
@@ -94,12 +99,16 @@ pub(super) fn sprout(species: &Species, stems: &[Stem], points: &mut [Point]) ->
 }
 
 /// The triangles of `leaves`, on a tree that stands at the origin.
-pub(super) fn mesh(leaves: &[Leaf], rule: &Leaves, light: &Light) -> Mesh {
+pub(super) fn mesh(leaves: &[Leaf], rule: &Leaves, light: &Light, detail: f32) -> Mesh {
+    let share = detail.max(FEWEST / leaves.len() as f32).min(1.0);
+    let growth = 1.0 / share.sqrt();
     let mirrored = edge(rule).rev().map(|corner| Vec2::new(-corner.x, corner.y));
     let outline: Vec<Vec2> =
         [Vec2::ZERO].into_iter().chain(edge(rule)).chain([Vec2::Y]).chain(mirrored).collect();
     let mut mesh = Mesh::default();
-    for leaf in leaves {
+    for leaf in leaves.iter().filter(|leaf| leaf.random.nth(2).unit() < share) {
+        let midrib = leaf.midrib * growth;
+        let leaf = Leaf { base: leaf.base + (leaf.midrib - midrib) * 0.5, midrib, ..*leaf };
         let (direction, length) = leaf.midrib.normalize_and_length();
         let (outward, openness) = light.at(leaf.base + leaf.midrib * 0.5);
         let toward = Vec3::Y * 0.6 + outward * 0.8 + leaf.random.nth(0).in_cube() * 0.6;

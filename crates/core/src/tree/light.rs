@@ -34,7 +34,7 @@ fn cube(side: usize) -> impl Iterator<Item = Vec3> {
 
 impl Light {
     /// Casts light through `leaves` from the 26 directions of a cell's neighbours.
-    pub fn new(leaves: &[Leaf]) -> Self {
+    pub fn new(leaves: &[Leaf], unit_area: f32) -> Self {
         let places = || leaves.iter().map(|leaf| leaf.base);
         let low = places().fold(Vec3::ZERO, Vec3::min);
         let high = places().fold(Vec3::ZERO, Vec3::max);
@@ -45,7 +45,8 @@ impl Light {
         let mut density = vec![0.0; count];
         for leaf in leaves {
             for (slot, share) in light.neighbours(leaf.base) {
-                density[slot] += leaf.area * share / (cell_size * cell_size * cell_size);
+                density[slot] += unit_area * leaf.midrib.length_squared() * share
+                    / (cell_size * cell_size * cell_size);
             }
         }
         let mut passed = vec![1.0; count];

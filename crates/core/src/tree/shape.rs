@@ -36,10 +36,33 @@ impl Shape {
 
     /// Its look when it stands at `at`. Bone `i` is point `i`, and turns with the segment that ends there.
     pub fn model(&self, at: Vec3) -> Model {
+        let mut model = self.model_at(1.0);
+        for vertex in model.parts.iter_mut().flat_map(|part| &mut part.mesh.vertices) {
+            vertex.position += at;
+        }
+        model.bones.iter_mut().for_each(|bone| bone.rest += at);
+        model
+    }
+
+    /// How many leaves it has. A twig card or a frond counts as one.
+    pub fn leaf_count(&self) -> usize {
+        self.leaves.len()
+    }
+
+    /// Its look at the origin with about `detail` of its triangles, from 1 down to 0, where about a
+    /// hundred are left. Thin wood goes first, and the leaves that stay grow to fill the crown.
+    /// A leaf kept at one detail is kept at every finer one, and the bones are the same at all.
+    pub fn model_at(&self, detail: f32) -> Model {
+        let detail = if detail < 1.0 { detail.max(1e-4) } else { 1.0 };
         let (points, species) = (self.skeleton.points(), &self.species);
-        let light = Light::new(&self.leaves);
-        let tubes =
-            Tubes { points, color: species.bark.color, flare: species.flare, light: &light };
+        let light = Light::new(&self.leaves, leaf::unit_area(&species.leaves));
+        let tubes = Tubes {
+            points,
+            color: species.bark.color,
+            flare: species.flare,
+            light: &light,
+            detail,
+        };
         let mut parts = vec![Part {
             name: "bark",
             mesh: tubes.mesh(),
@@ -53,17 +76,14 @@ impl Shape {
         if !self.leaves.is_empty() {
             parts.push(Part {
                 name: "leaves",
-                mesh: leaf::mesh(&self.leaves, &species.leaves, &light),
+                mesh: leaf::mesh(&self.leaves, &species.leaves, &light, detail),
                 material: Material { roughness: 0.55, translucency: 0.4, ..Material::default() },
                 rig: Rig::Skinned,
             });
         }
-        for vertex in parts.iter_mut().flat_map(|part| &mut part.mesh.vertices) {
-            vertex.position += at;
-        }
         let bones = points.iter().enumerate().map(|(index, point)| Bone {
             parent: (index > 0).then_some(point.parent),
-            rest: at + point.position,
+            rest: point.position,
         });
         Model { bones: bones.collect(), parts }
     }

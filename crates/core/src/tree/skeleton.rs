@@ -18,6 +18,8 @@ pub struct Point {
     pub radius: f32,
     /// The area of the leaves that the segment bears, in square metres.
     pub leaf_area: f32,
+    /// The segment's level of branching: 0 in a trunk, and in imported wood.
+    pub level: u32,
 }
 
 /// A tree's points, parents first.

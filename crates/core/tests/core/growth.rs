@@ -88,7 +88,7 @@ fn an_imported_pole_is_drawn_as_thick_as_stated() {
         parent: n.saturating_sub(1),
         position: Vec3::Y * n as f32,
         radius: 0.05,
-        leaf_area: 0.0,
+        ..Point::default()
     };
     let model = Shape::from(Skeleton::new((0..=5).map(point).collect()).unwrap()).model(Vec3::ZERO);
     assert_sound(&model);

@@ -17,7 +17,7 @@ fn poles(segments: u32, directions: &[Vec3]) -> TreeDef {
             parent,
             position: direction * 10.0 * index as f32 / segments as f32,
             radius: 0.1,
-            leaf_area: 0.0,
+            ..Point::default()
         });
     }
     TreeDef { skeleton: Some(Skeleton::new(points).unwrap().into()), ..Default::default() }
@@ -65,14 +65,14 @@ fn a_pole_bends_rings_and_settles_as_a_cantilever_does() {
 #[test]
 fn a_fork_bends_its_trunk_by_the_load_on_all_its_branches() {
     // Forty stiff twigs, more than two bundles of lanes, stand in a fan on one thin trunk segment.
-    let trunk = Point { parent: 0, position: Vec3::Y, radius: 0.03, leaf_area: 0.0 };
+    let trunk = Point { parent: 0, position: Vec3::Y, radius: 0.03, ..Point::default() };
     let twig = |index: u32| {
         let (sin, cos) = (index as f32 / 20.0 - 1.0).sin_cos();
         Point {
             parent: 1,
             position: Vec3::new(0.0, 1.0 + 0.2 * cos, 0.2 * sin),
             radius: 0.02,
-            leaf_area: 0.0,
+            ..Point::default()
         }
     };
     let points: Vec<Point> =
