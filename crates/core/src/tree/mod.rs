@@ -20,3 +20,4 @@ pub use species::{Bark, Crown, Leaves, Level, Species};
 pub(crate) use standing::Tree;
 pub use standing::{TreeDef, WoodDef};
 pub(crate) use sway::wgsl;
+pub use sway::{Loads, Rigidity};

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 
-use super::sway::Sway;
+use super::sway::{Loads, Placed, Rigidity, Sway, Timber};
 use super::{Shape, Skeleton, Species, grow};
 use crate::field::{Field, Sampler};
 use crate::frame::{Joint, Model, Thing};
@@ -26,8 +26,10 @@ params! {
         seed: Option<u32> = None => "", 0.0..=4294967295.0;
         /// The air that moves it.
         wind: Option<Field> = None;
-        /// 0 lies along the wind, 0.5 is the wood as stated, and 1 never bends.
-        rigidity: f32 = 0.5 => "", 0.0..=1.0;
+        /// 0 lies along the wind, 0.5 is the wood as stated, and 1 never bends. A list gives one for each level, from the trunk out.
+        rigidity: Rigidity = 0.5.into() => "", 0.0..=1.0;
+        /// Which wind bends a segment: that on all it carries, or only its own, which is cheaper.
+        loads: Loads = Loads::Carried;
         /// What it is made of.
         wood: WoodDef = WoodDef::default();
     }
@@ -73,7 +75,9 @@ impl Tree {
         let points = shape.skeleton().points().iter().map(|point| def.at + point.position);
         let extent = points
             .fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)]);
-        let sway = Sway::new(shape.skeleton(), def)?;
+        let timber = Timber::new(shape.skeleton(), def, def.skeleton.is_none());
+        let placed = Placed { timber: &timber, at: def.at, turn: Quat::IDENTITY, scale: 1.0 };
+        let sway = Sway::new(&[placed], def)?;
         Ok(Self { at: def.at, shape: Arc::new(shape), model: Arc::default(), extent, sway })
     }
 

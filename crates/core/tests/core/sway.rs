@@ -96,7 +96,7 @@ fn a_fork_bends_its_trunk_by_the_load_on_all_its_branches() {
 #[test]
 fn the_rest_pose_holds_in_still_air_and_at_full_rigidity() {
     for (rigidity, speed) in [(0.5, 0.0), (0.0, 0.0), (1.0, 60.0)] {
-        let def = TreeDef { rigidity, ..poles(10, &[Vec3::X, Vec3::Y]) };
+        let def = TreeDef { rigidity: rigidity.into(), ..poles(10, &[Vec3::X, Vec3::Y]) };
         let mut world = standing(def, Field::uniform(Vec3::Z * speed), 60.0);
         let rest = pose(&world);
         run(&mut world, 60);
@@ -107,7 +107,7 @@ fn the_rest_pose_holds_in_still_air_and_at_full_rigidity() {
 #[test]
 fn wood_with_no_rigidity_lies_along_the_wind() {
     let mut world = standing(
-        TreeDef { rigidity: 0.0, ..poles(20, &[Vec3::Y]) },
+        TreeDef { rigidity: 0.0.into(), ..poles(20, &[Vec3::Y]) },
         Field::uniform(Vec3::X * 10.0),
         60.0,
     );
@@ -124,7 +124,8 @@ fn a_tree_is_stable_at_any_stiffness_wind_and_rate() {
     {
         for def in [grown(), poles(40, &[Vec3::Y, Vec3::Z])] {
             let wind = WindDef { speed: keyed(&[(3.0, speed), (3.1, 0.0)]), ..Default::default() };
-            let mut world = standing(TreeDef { rigidity, ..def }, wind.into(), rate);
+            let mut world =
+                standing(TreeDef { rigidity: rigidity.into(), ..def }, wind.into(), rate);
             let (rest, bones) = (pose(&world), thing(&world, "tree").model.bones.clone());
             let mut before = rest.clone();
             for step in 0..5 * rate as usize {
@@ -162,8 +163,11 @@ fn a_tree_is_stable_at_any_stiffness_wind_and_rate() {
 
 #[test]
 fn a_limp_tree_comes_to_rest_in_a_steady_gale() {
-    let def =
-        TreeDef { species: Some(Species::default().into()), rigidity: 0.0, ..Default::default() };
+    let def = TreeDef {
+        species: Some(Species::default().into()),
+        rigidity: 0.0.into(),
+        ..Default::default()
+    };
     let mut world = standing(def, Field::uniform(Vec3::X * 60.0), 10.0);
     run(&mut world, 150);
     let before = pose(&world);

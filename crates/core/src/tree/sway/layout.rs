@@ -8,7 +8,6 @@ use std::cmp::Reverse;
 
 use crate::Problem;
 use crate::lanes::ROW;
-use crate::tree::Skeleton;
 
 /// The most slots, padding included. Only a skeleton with a few very long chains comes near it.
 const MAX_SLOTS: usize = 4_000_000;
@@ -31,9 +30,9 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    pub fn new(skeleton: &Skeleton) -> Result<Self, Problem> {
-        let points = skeleton.points();
-        let parent = |point: usize| points[point].parent as usize;
+    /// Lays out points with these parents. Point 0 is the ground, which may bear many trees.
+    pub fn new(points: &[u32]) -> Result<Self, Problem> {
+        let parent = |point: usize| points[point] as usize;
         // The segments in the longest chain from each point on, and the next point of that chain.
         let (mut length, mut next) = (vec![1; points.len()], vec![0; points.len()]);
         for point in (1..points.len()).rev() {

@@ -1,18 +1,21 @@
-//! Sways a skeleton in the wind, in time linear in its segments.
+//! Sways trees in the wind, in time linear in its segments.
 
+pub(crate) mod coarse;
 mod layout;
+mod rigidity;
 mod segment;
+mod timber;
 
-use std::f32::consts::PI;
 use std::sync::Arc;
 
 use fearless_simd::Simd;
 use glam::{Quat, Vec3};
 
+pub use rigidity::Rigidity;
 pub(crate) use segment::wgsl;
+pub(crate) use timber::Timber;
 
-use super::{Skeleton, TreeDef};
-use crate::Problem;
+use super::TreeDef;
 use crate::field::Sampler;
 use crate::frame::Joint;
 use crate::hash::StateHash;
@@ -20,20 +23,33 @@ use crate::lanes::Rotation;
 use crate::lanes::{ROW, Table, V3, Wide, dispatch, splat_all, width};
 use crate::scratch::Scratch;
 use crate::world::Tick;
+use crate::{Problem, choice};
 use layout::{Bundle, Layout};
 use segment::{End, Load, Motion, Response, Rod, Step};
 
-/// Kilograms a cubic metre.
-const AIR_DENSITY: f32 = 1.2;
-/// Of a leaf's area: it is seldom face on to the wind, and is sheltered by the leaves round it.
-const LEAF_DRAG_COEFFICIENT: f32 = 0.3;
-/// Kilograms a square metre.
-const LEAF_MASS: f32 = 0.12;
-/// Wood at a rigidity of 0 keeps this share of its stiffness, which only keeps its joints from winding up.
-const LIMPEST: f32 = 1e-7;
+choice! {
+    /// Which wind bends a segment.
+    pub enum Loads {
+        /// The wind on all that it carries.
+        Carried = "carried",
+        /// Only its own, as if all that it carries caught the same. It is cheaper.
+        Local = "local",
+    }
+}
 
+/// A tree, scaled and turned about its place.
+#[derive(Clone, Copy)]
+pub(crate) struct Placed<'a> {
+    pub timber: &'a Timber,
+    pub at: Vec3,
+    pub turn: Quat,
+    pub scale: f32,
+}
+
+/// The motion of one tree or many. Their segments are numbered from 1, one tree after another, so
+/// those of a lone tree have the numbers of its points. Point 0 is the ground.
 #[derive(Clone)]
-pub(super) struct Sway {
+pub(crate) struct Sway {
     wood: Arc<Wood>,
     state: State,
     work: Scratch<Work>,
@@ -44,6 +60,7 @@ struct Wood {
     layout: Layout,
     rods: Table<Rod<f32>>,
     damping: f32,
+    loads: Loads,
     rigid: bool,
 }
 
@@ -69,48 +86,49 @@ fn at_rest() -> End<f32> {
     End { rotation: Rotation { scalar: 1.0, ..Rotation::default() }, ..End::default() }
 }
 
-impl Sway {
-    pub fn new(skeleton: &Skeleton, def: &TreeDef) -> Result<Self, Problem> {
-        let (layout, points) = (Layout::new(skeleton)?, skeleton.points());
-        let odds = def.rigidity / (1.0 - def.rigidity).max(1e-4);
-        let modulus = f64::from(def.wood.modulus * (odds * odds).max(LIMPEST));
-        // Limp wood would coil and whip like a heavy chain. To stream like a ribbon, it grows lighter and
-        // feels the air along its length too.
-        let slack = (1.0 - 2.0 * def.rigidity).max(0.0);
-        let limpness = slack * slack * slack * slack;
-        let span =
-            |point: usize| points[point].position - points[points[point].parent as usize].position;
-        // Each joint stands for half of its own segment and half of its parent. The ground is rigid.
-        let half_compliance = |point: usize| {
-            let area_moment =
-                std::f64::consts::FRAC_PI_4 * libm::pow(points[point].radius.into(), 4.0);
-            if point == 0 {
-                0.0
-            } else {
-                f64::from(span(point).length()) / (2.0 * modulus * area_moment)
-            }
-        };
-        let mut rods = Table::new(layout.slots);
-        for ((index, point), &slot) in (1..).zip(&points[1..]).zip(&layout.slot_of_segment) {
-            let (length, radius) = (span(index).length(), point.radius);
-            let mass = (def.wood.density * PI * radius * radius * length
-                + LEAF_MASS * point.leaf_area)
-                * (1.0 - 0.97 * limpness);
-            let rod = Rod {
-                span: span(index).into(),
-                middle: (def.at + point.position - span(index) / 2.0).into(),
+impl Placed<'_> {
+    fn rods(self, loads: Loads) -> impl Iterator<Item = Rod<f32>> {
+        let Self { timber, at, turn, scale } = self;
+        let (area, volume) = (scale * scale, scale * scale * scale);
+        let burdens = (loads == Loads::Local).then(|| timber.burdens());
+        timber.0.iter().enumerate().skip(1).map(move |(index, beam)| {
+            let span = turn * timber.span(index) * scale;
+            let length = span.length().max(1e-7);
+            let stiffness = volume / beam.compliance.max(1e-24);
+            let burden = burdens.as_ref().map(|burdens| burdens[index]);
+            let own_moment = beam.drag() * length / (2.0 * scale);
+            let gain = area * burden.map_or(1.0, |burden| burden.moment() / own_moment);
+            Rod {
+                span: span.into(),
+                middle: (at + turn * beam.position * scale - span / 2.0).into(),
                 length,
                 per_length_squared: 1.0 / (length * length),
-                mass,
-                inertia: mass * (3.0 * radius * radius + length * length) / 12.0,
-                stiffness: (1.0 / (half_compliance(index) + half_compliance(point.parent as usize)))
-                    .min(1e24) as f32,
-                wood_drag: AIR_DENSITY * radius * length,
-                leaf_drag: AIR_DENSITY
-                    * (0.5 * LEAF_DRAG_COEFFICIENT * point.leaf_area + limpness * radius * length),
-            };
-            rods.set(slot as usize, &rod);
+                mass: beam.mass * volume,
+                inertia: area * burden.map_or(beam.inertia * volume, |b| b.slowness * stiffness),
+                stiffness,
+                wood_drag: beam.wood_drag * gain,
+                leaf_drag: beam.leaf_drag * gain,
+                twig_drag: beam.twig_drag * gain,
+                reach: burden.map_or(0.0, |burden| burden.reach * scale),
+            }
+        })
+    }
+}
+
+impl Sway {
+    /// Lays `trees` out together, so that their trunks fill the lanes. `def` gives their damping and loads.
+    pub fn new(trees: &[Placed], def: &TreeDef) -> Result<Self, Problem> {
+        let mut parents = vec![0];
+        for tree in trees {
+            let before = parents.len() as u32 - 1;
+            let own = tree.timber.0[1..].iter().map(|beam| beam.parent);
+            parents.extend(own.map(|parent| if parent == 0 { 0 } else { before + parent }));
         }
+        let layout = Layout::new(&parents)?;
+        let mut rods = Table::new(layout.slots);
+        let all = trees.iter().flat_map(|tree| tree.rods(def.loads));
+        all.zip(&layout.slot_of_segment).for_each(|(rod, &slot)| rods.set(slot as usize, &rod));
+        let rigid = trees.iter().flat_map(|tree| &tree.timber.0).all(|beam| beam.compliance == 0.0);
         let state = State {
             motions: Table::from_fn(layout.slots, |slot| Motion {
                 span: rods.get(slot).span,
@@ -119,7 +137,7 @@ impl Sway {
             ends: Table::from_fn(layout.slots, |_| at_rest()),
             wind: V3::zeros(layout.slots),
         };
-        let wood = Wood { layout, rods, damping: def.wood.damping, rigid: def.rigidity == 1.0 };
+        let wood = Wood { layout, rods, damping: def.wood.damping, loads: def.loads, rigid };
         Ok(Self { wood: Arc::new(wood), state, work: Scratch::default() })
     }
 
@@ -130,14 +148,20 @@ impl Sway {
         }
     }
 
-    pub fn step(&mut self, tick: &Tick, wind: Option<&Sampler>) {
-        let (wood, state, work) = (&*self.wood, &mut self.state, &mut *self.work);
-        let slots = wood.layout.slots;
-        if work.loads.slots() != slots {
+    /// Makes room for a step, so that the step itself allocates nothing.
+    pub fn reserve(&mut self) {
+        let slots = self.wood.layout.slots;
+        if self.work.middles.x.len() != slots {
+            let carried = if self.wood.loads == Loads::Carried { slots } else { 0 };
             let (loads, responses, parents) =
-                (Table::new(slots), Table::new(slots), Table::new(ROW));
-            *work = Work { middles: V3::zeros(slots), loads, responses, parents };
+                (Table::new(carried), Table::new(carried), Table::new(ROW));
+            *self.work = Work { middles: V3::zeros(slots), loads, responses, parents };
         }
+    }
+
+    pub fn step(&mut self, tick: &Tick, wind: Option<&Sampler>) {
+        self.reserve();
+        let (wood, state, work) = (&*self.wood, &mut self.state, &mut *self.work);
         match wind {
             Some(wind) => {
                 dispatch!(tick.simd, simd => wood.find_middles(simd, state, work));
@@ -149,12 +173,16 @@ impl Sway {
         }
         if !wood.rigid {
             let step = Step { dt: tick.dt * (2.0 / 3.0), damping: wood.damping };
-            dispatch!(tick.simd, simd => wood.gather(simd, &step, state, work));
-            dispatch!(tick.simd, simd => wood.spread(simd, &step, state, work));
+            if wood.loads == Loads::Local {
+                dispatch!(tick.simd, simd => wood.spread::<_, true>(simd, &step, state, work));
+            } else {
+                dispatch!(tick.simd, simd => wood.gather(simd, &step, state, work));
+                dispatch!(tick.simd, simd => wood.spread::<_, false>(simd, &step, state, work));
+            }
         }
     }
 
-    /// The joint of the skeleton's point number `point`, which rests at `rest`.
+    /// The joint of point number `point`, which rests at `rest`.
     pub fn joint(&self, point: usize, rest: Vec3) -> Joint {
         let Some(segment) = point.checked_sub(1) else {
             return Joint { position: rest, ..Joint::default() };
@@ -235,7 +263,13 @@ impl Wood {
 
     /// From the root to the tips.
     #[inline(always)]
-    fn spread<S: Simd>(&self, simd: S, step: &Step<f32>, state: &mut State, work: &mut Work) {
+    fn spread<S: Simd, const LOCAL: bool>(
+        &self,
+        simd: S,
+        step: &Step<f32>,
+        state: &mut State,
+        work: &mut Work,
+    ) {
         let step: Step<Wide<S>> = splat_all(simd, step);
         for bundle in &self.layout.bundles {
             for (lane, parent) in bundle.parents.iter().enumerate() {
@@ -246,12 +280,14 @@ impl Wood {
                 let mut parent: End<Wide<S>> = work.parents.load(simd, lane);
                 for slot in bundle.slots(lane) {
                     let rod: Rod<Wide<S>> = self.rods.load(simd, slot);
-                    let own = (
-                        state.motions.load(simd, slot),
-                        state.ends.load(simd, slot),
-                        work.responses.load(simd, slot),
-                    );
-                    let (motion, end) = rod.spread(&step, &own, &parent);
+                    let (motion, end) =
+                        (state.motions.load(simd, slot), state.ends.load(simd, slot));
+                    let (motion, end) = if LOCAL {
+                        let wind = V3::load(simd, &state.wind, slot);
+                        rod.bend_alone(&step, &(motion, end, wind), &parent)
+                    } else {
+                        rod.spread(&step, &(motion, end, work.responses.load(simd, slot)), &parent)
+                    };
                     state.motions.store(simd, slot, &motion);
                     state.ends.store(simd, slot, &end);
                     parent = end;

@@ -32,6 +32,10 @@ lane_struct! {
         /// Force over speed squared, of air across the wood and of air through the leaves.
         wood_drag: F,
         leaf_drag: F,
+        /// The same, of air through the twigs that are lumped into it.
+        twig_drag: F,
+        /// The longest way from its start to a tip. Only local loads need it.
+        reach: F,
     }
 
     /// A value, and the guess that the next step starts from.
@@ -123,16 +127,27 @@ impl<F: Real> Load<F> {
     }
 }
 
+/// The share of their drag that leaves keep in a wind of `speed`.
+#[inline(always)]
+pub(super) fn streamlined<F: Real>(speed: F) -> F {
+    speed.one() / (speed * (1.0 / STREAMLINING) + 1.0)
+}
+
 impl<F: Real> Rod<F> {
+    /// The speed of `flow`, and force over velocity across the rod and from any side.
+    #[inline(always)]
+    fn drag(&self, span: V3<F>, flow: V3<F>) -> (F, F, F) {
+        let speed = flow.length();
+        let across =
+            self.wood_drag * (flow - span * (flow.dot(span) * self.per_length_squared)).length();
+        (speed, across, (self.leaf_drag * streamlined(speed) + self.twig_drag) * speed)
+    }
+
     /// The rod's own momentum and drag, at its start. The drag is implicit in the rod's velocity.
     #[inline(always)]
     fn load(&self, step: &Step<F>, motion: &Motion<F>, wind: V3<F>) -> Load<F> {
         let span = motion.span;
-        let flow = wind - motion.velocity.now;
-        let speed = flow.length();
-        let across =
-            self.wood_drag * (flow - span * (flow.dot(span) * self.per_length_squared)).length();
-        let through = self.leaf_drag * speed / (speed * (1.0 / STREAMLINING) + 1.0);
+        let (speed, across, through) = self.drag(span, wind - motion.velocity.now);
 
         let along = across * step.dt * self.per_length_squared;
         let dragged = (across + through) * step.dt;
@@ -196,6 +211,42 @@ impl<F: Real> Rod<F> {
         let turn = response.free
             - response.by_spin.full().apply(parent.spin)
             - response.by_velocity.apply(parent.velocity);
+        self.turned(step, motion, end, parent, turn)
+    }
+
+    /// Moves the rod by its own wind alone, given its parent's end after the step. Its drag and its
+    /// inertia have been scaled to stand for all that it carries.
+    #[inline(always)]
+    pub fn bend_alone(
+        &self,
+        step: &Step<F>,
+        (motion, end, wind): &(Motion<F>, End<F>, V3<F>),
+        parent: &End<F>,
+    ) -> (Motion<F>, End<F>) {
+        let (speed, across, through) = self.drag(motion.span, *wind);
+        let push = (across + through) * step.dt * 0.5;
+        // The air resists the rod's whole spin, and swings it into line as in `gather`.
+        let air = push * self.length * (self.reach + speed * step.dt);
+        // The bend's last change gives its rate half a step ago, 2.25 `dt` before the step's end.
+        let inertia = self.inertia * (1.0 / 2.25);
+        let momentum = (motion.bend.guess - motion.bend.now) * (inertia * 2.0 / step.dt);
+        let spring = self.stiffness * step.dt;
+        let torque = motion.span.cross(*wind) * push - parent.spin * air
+            + end.rotation.apply(momentum - motion.bend.guess * spring);
+        let resistance = (inertia + air + spring * (step.dt + step.damping)).at_least(1e-30);
+        self.turned(step, motion, end, parent, torque * (speed.one() / resistance))
+    }
+
+    /// The rod after a step in which its joint turns at the rate `turn`.
+    #[inline(always)]
+    fn turned(
+        &self,
+        step: &Step<F>,
+        motion: &Motion<F>,
+        end: &End<F>,
+        parent: &End<F>,
+        turn: V3<F>,
+    ) -> (Motion<F>, End<F>) {
         let rate = Rotation::bend_rate(motion.bend.now, end.rotation.inverse().apply(turn));
         let bend = motion.bend.moved_to(motion.bend.guess + rate * step.dt);
         let spin = Tracked { now: end.spin, guess: motion.spin_guess }.moved_to(parent.spin + turn);
@@ -222,13 +273,16 @@ impl<F: Real> Rod<F> {
 }
 
 /// The solve as WGSL functions.
-pub(crate) fn wgsl() -> [String; 2] {
+pub(crate) fn wgsl() -> [String; 3] {
     [
         record("tree_gather", |(rod, step, own, carried): (Rod<_>, _, _, _)| {
             rod.gather(&step, &own, &carried)
         }),
         record("tree_spread", |(rod, step, own, parent): (Rod<_>, _, _, _)| {
             rod.spread(&step, &own, &parent)
+        }),
+        record("tree_bend_alone", |(rod, step, own, parent): (Rod<_>, _, _, _)| {
+            rod.bend_alone(&step, &own, &parent)
         }),
     ]
 }
