@@ -43,7 +43,7 @@ def grid_peer(driver: str, workload: str, count: int) -> list[Figures]:
 
 
 def fused(side: str) -> list[Figures]:
-    bench = json_lines("cargo", "bench", "-q", "--locked", "-p", "wildwind-core", "--bench", "fused")
+    bench = json_lines("cargo", "bench", "-q", "--locked", "--workspace", "--bench", "fused")
     return only("peer", side, bench)
 
 

@@ -12,4 +12,5 @@ mod peers;
 mod pictures;
 mod plots;
 mod same_bits;
+mod scipy;
 mod studio;

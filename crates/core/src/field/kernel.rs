@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use glam::Vec3;
+
 use crate::anchor::Locate;
 use crate::lanes::{Pack, Real, Recorded, Simd, V3, Wide, dispatch, flatten, splat_from, width};
 
@@ -68,6 +70,12 @@ pub(super) trait Kernel: Send + Sync {
         first_uniform: usize,
         first_vector: usize,
     ) -> V3<Recorded>;
+
+    /// Samples as many of `points` as it can without registers, when it is a field's only operation.
+    /// Gives how many, from the first.
+    fn run_alone(&self, _simd: Simd, _points: &[Vec3], _values: &mut [Vec3]) -> usize {
+        0
+    }
 
     /// The vectors that the operation looks up.
     fn table(&self) -> &[[f32; 4]] {

@@ -4,12 +4,15 @@ use fearless_simd::{f32x4, f32x8, prelude::*};
 use glam::Vec3;
 
 use super::Grid;
-use super::kernel::{BLOCK, Block, Kernel, Moment, OPERANDS, Register, Wiring};
+use super::kernel::{BLOCK, Block, Kernel, Moment, OPERANDS, Wiring};
 use crate::choice;
 use crate::lanes::{
-    Bits, Pack, Real, Recorded, V3, Wide, dispatch, flatten, lane_struct, lerp, per_axis,
-    splat_from, width,
+    self, Bits, Pack, ROW, Real, Recorded, V3, Wide, dispatch, flatten, lane_struct, lerp,
+    per_axis, splat_all, width,
 };
+
+/// How many points ahead a grid's memory is asked for.
+const AHEAD: usize = 32;
 
 choice! {
     /// What a grid gives outside its box.
@@ -34,11 +37,57 @@ lane_struct! {
     }
 }
 
+/// Where a look-up finds its points, and leaves their values.
+trait Queries {
+    fn len(&self) -> usize;
+    /// The vector of points from `at` on. Lanes past the last point hold anything.
+    fn points<S: Simd>(&self, simd: S, at: usize) -> V3<Wide<S>>;
+    fn answer(&mut self, at: usize, value: [f32; 4]);
+}
+
+impl Queries for (&mut Block<'_>, &Wiring) {
+    fn len(&self) -> usize {
+        self.0.len
+    }
+
+    #[inline(always)]
+    fn points<S: Simd>(&self, simd: S, at: usize) -> V3<Wide<S>> {
+        V3::load(simd, &self.0.registers[self.1.operands[0]], at)
+    }
+
+    #[inline(always)]
+    fn answer(&mut self, at: usize, [x, y, z, _]: [f32; 4]) {
+        self.0.registers[self.1.result].set(at % BLOCK, V3 { x, y, z });
+    }
+}
+
+/// A whole number of the widest vectors of points, and their values.
+impl Queries for (&[Vec3], &mut [Vec3]) {
+    fn len(&self) -> usize {
+        self.1.len()
+    }
+
+    #[inline(always)]
+    fn points<S: Simd>(&self, simd: S, at: usize) -> V3<Wide<S>> {
+        let mut axes = V3 { x: [0.0; ROW], y: [0.0; ROW], z: [0.0; ROW] };
+        for (lane, &point) in self.0[at..at + width::<S>()].iter().enumerate() {
+            axes.set(lane, point.into());
+        }
+        V3::load(simd, &axes, 0)
+    }
+
+    #[inline(always)]
+    fn answer(&mut self, at: usize, [x, y, z, _]: [f32; 4]) {
+        self.1[at] = Vec3 { x, y, z };
+    }
+}
+
 pub(super) struct Lookup {
     pub scalar: bool,
     repeats: bool,
     uniforms: Uniforms<f32>,
-    /// Each axis has one more layer, so that every cell has a next one. Vectors are padded to load whole.
+    /// Each axis has one more layer, so that every cell has a next one. Two more along z are zero, for
+    /// points outside. Vectors are padded to load whole.
     vectors: Vec<[f32; 4]>,
     /// How far apart neighbours along y and z are in `vectors`. A single layer along y has no neighbour.
     strides: [usize; 2],
@@ -49,11 +98,12 @@ impl Lookup {
         let ([nx, ny, nz], repeats) = (grid.resolution(), edge == GridEdge::Repeat);
         let padded = move |side: usize| (0..side).chain([if repeats { 0 } else { side - 1 }]);
         let layers = if ny == 1 { 1 } else { ny + 1 };
-        let mut vectors = Vec::with_capacity((nx + 1) * layers * (nz + 1));
+        let mut vectors = Vec::with_capacity((nx + 1) * layers * (nz + 3));
         for (z, y) in padded(nz).flat_map(|z| padded(ny).take(layers).map(move |y| (z, y))) {
             let row = &grid.values()[grid.index([0, y, z])..][..nx];
             vectors.extend(padded(nx).map(|x| row[x].extend(0.0).to_array()));
         }
+        vectors.resize((nx + 1) * layers * (nz + 3), [0.0; 4]);
         let [low, high] = match (edge, grid.flat) {
             (GridEdge::Zero, false) => [grid.min, grid.max],
             (GridEdge::Zero, true) => [grid.min.with_y(f32::MIN), grid.max.with_y(f32::MAX)],
@@ -71,77 +121,94 @@ impl Lookup {
         Self { scalar: grid.scalar, repeats, uniforms, vectors, strides }
     }
 
-    /// The index of the sample below `point`, how far the point is toward the next, and whether it is outside.
+    /// The index of the sample below `point`, and how far the point is toward the next.
     #[inline(always)]
-    fn locate<F: Real>(&self, grid: &Uniforms<F>, point: V3<F>) -> (F::Bits, V3<F>, F::Mask) {
+    fn locate<F: Real, const DEEP: bool>(
+        &self,
+        grid: &Uniforms<F>,
+        point: V3<F>,
+    ) -> (F::Bits, V3<F>) {
         let place =
             (point - grid.origin).times(grid.cells_per_metre) - V3::all(point.x.constant(0.5));
         let place = match self.repeats {
-            true => {
-                per_axis!(p = place, n = grid.cells => (p - (p / n).floor() * n).at_least(0.0).min(n))
-            }
-            false => per_axis!(p = place, n = grid.cells => p.at_least(0.0).min(n)),
+            true => per_axis!(p = place, n = grid.cells => p - (p / n).floor() * n),
+            false => place,
         };
-        let cell = per_axis!(p = place, n = grid.cells => p.floor().min(n - 1.0));
-        let [row, layer] = self.strides;
-        let index = cell
-            .x
-            .whole()
-            .plus(cell.y.whole().times(row as u32))
-            .plus(cell.z.whole().times(layer as u32));
+        let cell = per_axis!(p = place, n = grid.cells => p.floor().at_least(0.0).min(n - 1.0));
         let outside =
             per_axis!(p = point, low = grid.low, high = grid.high => p.less(low) | high.less(p));
-        (index, place - cell, outside.x | outside.y | outside.z)
+        let layer = F::select(outside.x | outside.y | outside.z, grid.cells.z + 1.0, cell.z);
+        let index = cell.x.whole().plus(layer.whole().times(self.strides[1] as u32));
+        let index =
+            if DEEP { index.plus(cell.y.whole().times(self.strides[0] as u32)) } else { index };
+        (index, per_axis!(p = place, cell = cell => (p - cell).saturate()))
     }
 
-    #[inline(always)]
-    fn run_wide<S: Simd>(&self, simd: S, block: &mut Block, wiring: &Wiring) {
-        let uniforms: Uniforms<Wide<S>> =
-            splat_from(simd, &block.uniforms[wiring.uniforms.clone()]);
-        let (mut indices, mut inside, mut blended) = ([0; BLOCK], [0.0; BLOCK], [[0.0; 4]; BLOCK]);
-        let vectors = block.len.min(BLOCK).div_ceil(width::<S>());
-        for at in (0..vectors).map(|vector| vector * width::<S>()) {
-            let point = V3::load(simd, &block.registers[wiring.operands[0]], at);
-            let (index, fraction, outside) = self.locate(&uniforms, point);
-            index.store(&mut indices, at);
-            point.x.one().only(!outside).store(&mut inside, at);
-            fraction.store(&mut block.registers[wiring.result], at);
-        }
-        let result = &mut block.registers[wiring.result];
+    fn answer(&self, simd: lanes::Simd, queries: impl Queries) {
         match self.strides[0] {
-            0 => self.blend::<S, false>(simd, &indices[..block.len], result, &mut blended),
-            _ => self.blend::<S, true>(simd, &indices[..block.len], result, &mut blended),
-        }
-        for at in (0..block.len.min(BLOCK).div_ceil(4)).map(|four| four * 4) {
-            let [x, y, z, _] =
-                f32x4::load_four_interleaved(simd, blended[at..at + 4].as_flattened());
-            let inside = f32x4::from_slice(simd, &inside[at..at + 4]);
-            (x * inside).store_slice(&mut result.x.0[at..at + 4]);
-            (y * inside).store_slice(&mut result.y.0[at..at + 4]);
-            (z * inside).store_slice(&mut result.z.0[at..at + 4]);
+            0 => dispatch!(simd, simd => self.answer_wide::<_, false>(simd, queries)),
+            _ => dispatch!(simd, simd => self.answer_wide::<_, true>(simd, queries)),
         }
     }
 
+    /// Finds cells in lanes and asks for their memory, while it blends the points found a little earlier.
     /// Blending whole vectors, two at a time, beats gathering each axis into lanes.
     #[inline(always)]
-    fn blend<S: Simd, const DEEP: bool>(
-        &self,
-        simd: S,
-        indices: &[u32],
-        fractions: &Register,
-        blended: &mut [[f32; 4]; BLOCK],
-    ) {
-        let ([row, layer], vectors) = (self.strides, &self.vectors[..]);
-        for (i, (&index, blended)) in indices.iter().zip(blended).enumerate() {
-            let (corners, t) = (&vectors[index as usize..][..layer + row + 2], fractions.get(i));
-            let (mut near, mut far) = (pair(simd, corners, 0), pair(simd, corners, layer));
-            if DEEP {
-                near = lerp(near, pair(simd, corners, row), t.y);
-                far = lerp(far, pair(simd, corners, layer + row), t.y);
+    fn answer_wide<S: Simd, const DEEP: bool>(&self, simd: S, mut queries: impl Queries) {
+        const RING: usize = 2 * AHEAD;
+        let uniforms: Uniforms<Wide<S>> = splat_all(simd, &self.uniforms);
+        let ([row, layer], vectors, len) = (self.strides, &self.vectors[..], queries.len());
+        // Slices of one length leave one bounds check to a point.
+        let edges = [0, layer, row, layer + row]
+            .map(|offset| &vectors[offset..][..vectors.len() - layer - row]);
+        let mut indices = [0; RING];
+        let mut fractions = V3 { x: [0.0; RING], y: [0.0; RING], z: [0.0; RING] };
+        for at in (0..len.div_ceil(width::<S>()) + AHEAD / width::<S>())
+            .map(|vector| vector * width::<S>())
+        {
+            if at < len {
+                let (index, fraction) = self.locate::<_, DEEP>(&uniforms, queries.points(simd, at));
+                index.store(&mut indices, at % RING);
+                fraction.store(&mut fractions, at % RING);
+
+                for &index in &indices[at % RING..][..width::<S>()] {
+                    // With four edges to a point, the loads alone keep the memory busy.
+                    for edge in &edges[..if DEEP { 0 } else { 2 }] {
+                        prefetch(simd, edge.as_ptr().wrapping_add(index as usize));
+                        prefetch(simd, edge.as_ptr().wrapping_add(index as usize + 1));
+                    }
+                }
             }
-            let (left, right): (f32x4<S>, _) = lerp(near, far, t.z).split();
-            *blended = lerp(left, right, t.x).to_array();
+            let Some(first) = at.checked_sub(AHEAD) else { continue };
+            for lane in 0..width::<S>() {
+                let slot = first % RING + lane;
+                let (index, t) = (indices[slot] as usize, fractions.get(slot));
+                let (mut near, mut far) =
+                    (pair(simd, edges[0], index), pair(simd, edges[1], index));
+                if DEEP {
+                    near = lerp(near, pair(simd, edges[2], index), t.y);
+                    far = lerp(far, pair(simd, edges[3], index), t.y);
+                }
+                let (left, right): (f32x4<S>, _) = lerp(near, far, t.z).split();
+                queries.answer(first + lane, lerp(left, right, t.x).to_array());
+            }
         }
+    }
+}
+
+/// Asks for the memory at `address`, on processors whose hint for that is safe to call.
+#[inline(always)]
+fn prefetch<S: Simd>(_simd: S, _address: *const [f32; 4]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = _simd.level().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(_sse2: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        hint(sse2, _address.cast());
     }
 }
 
@@ -161,7 +228,13 @@ impl Kernel for Lookup {
     }
 
     fn run(&self, block: &mut Block, wiring: &Wiring) {
-        dispatch!(block.simd, simd => self.run_wide(simd, block, wiring));
+        self.answer(block.simd, (block, wiring));
+    }
+
+    fn run_alone(&self, simd: lanes::Simd, points: &[Vec3], values: &mut [Vec3]) -> usize {
+        let whole = points.len() / ROW * ROW;
+        self.answer(simd, (&points[..whole], &mut values[..whole]));
+        whole
     }
 
     fn record(
@@ -170,14 +243,14 @@ impl Kernel for Lookup {
         first_uniform: usize,
         first_vector: usize,
     ) -> V3<Recorded> {
-        let (index, t, outside) = self.locate(&Recorded::uniforms(first_uniform), point);
+        let (index, t) = self.locate::<_, true>(&Recorded::uniforms(first_uniform), point);
         let [row, layer] = self.strides;
         let corner = |offset| Recorded::look_up(index, first_vector + offset);
         let edge = |offset| {
             if row == 0 { corner(offset) } else { lerp(corner(offset), corner(offset + row), t.y) }
         };
         let face = |offset| lerp(edge(offset), edge(offset + layer), t.z);
-        lerp(face(0), face(1), t.x).only(!outside)
+        lerp(face(0), face(1), t.x)
     }
 
     fn table(&self) -> &[[f32; 4]] {

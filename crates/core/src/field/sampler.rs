@@ -90,6 +90,12 @@ impl Sampler {
     }
 
     fn sample_here(&self, points: &[Vec3], values: &mut [Vec3]) {
+        let done = if let [(only, _)] = &self.operations[..] {
+            only.run_alone(self.simd, points, values)
+        } else {
+            0
+        };
+        let (points, values) = (&points[done..], &mut values[done..]);
         self.blocks(
             points.len(),
             |first, len, block| {
