@@ -6,6 +6,7 @@ use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use wildwind_core::field::Grid;
+use wildwind_core::frame::Texture;
 use wildwind_core::param::{ANY, Array, Files, Param, Value};
 use wildwind_core::tree::{Skeleton, Species};
 use wildwind_core::{FORMAT_VERSION, Problem};
@@ -114,6 +115,10 @@ impl Files for Disk {
         field::read_image(&self.path(name))
     }
 
+    fn texture(&self, name: &str) -> Result<Texture, Problem> {
+        field::read_texture(&self.path(name))
+    }
+
     fn skeleton(&self, name: &str) -> Result<Skeleton, Problem> {
         let path = self.path(name);
         let skeleton = skeleton_csv::parse(&read_text(&path, MAX_CSV)?);
@@ -124,7 +129,10 @@ impl Files for Disk {
 
     fn species(&self, name: &str) -> Result<Species, Problem> {
         let (document, _) = read_toml("species", name, &self.path(name), built_in::SPECIES)?;
-        let species = self.read_file(&document.value()?);
+        // Its textures are relative to it.
+        let beside = Self::new(self.folder.join(name).parent().unwrap_or(&self.folder));
+        let species = beside.read_file(&document.value()?);
+        self.read.borrow_mut().extend(beside.read.take());
         Ok(species.map_err(|problem| document.blame(problem))?)
     }
 }

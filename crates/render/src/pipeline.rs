@@ -83,7 +83,7 @@ impl Recipe<'_> {
                 module: self.shader,
                 entry_point: Some(name),
                 compilation_options: Default::default(),
-                targets: &targets,
+                targets: if self.output == Output::Shadow { &[] } else { &targets },
             }),
             primitive: wgpu::PrimitiveState { cull_mode: self.cull, ..Default::default() },
             depth_stencil: (self.output != Output::Texture).then(|| wgpu::DepthStencilState {

@@ -133,7 +133,17 @@ impl Gpu {
     }
 
     /// A square texture, whose side is a power of two, with all its mip levels.
-    pub fn mipmapped(&self, side: u32, mut texels: Vec<[u8; 4]>) -> wgpu::Texture {
+    pub fn mipmapped(&self, side: u32, texels: Vec<[u8; 4]>) -> wgpu::Texture {
+        self.mipmapped_with(side, texels, |_| {})
+    }
+
+    /// The same, with each smaller level changed by `retouch`.
+    pub fn mipmapped_with(
+        &self,
+        side: u32,
+        mut texels: Vec<[u8; 4]>,
+        retouch: impl Fn(&mut [[u8; 4]]),
+    ) -> wgpu::Texture {
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             mip_level_count: side.ilog2() + 1,
             ..texture_of([side; 2], TextureFormat::Rgba8Unorm)
@@ -141,7 +151,9 @@ impl Gpu {
         self.fill(&texture, 0, &texels);
         for level in 1..texture.mip_level_count() {
             texels = halve(&texels, side as usize >> (level - 1));
-            self.fill(&texture, level, &texels);
+            let mut retouched = texels.clone();
+            retouch(&mut retouched);
+            self.fill(&texture, level, &retouched);
         }
         texture
     }

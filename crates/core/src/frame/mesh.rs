@@ -11,7 +11,7 @@ pub struct Vertex {
     pub position: Vec3,
     /// Unit length.
     pub normal: Vec3,
-    /// On wood, metres round and along the branch. On a leaf, -1 to 1 across and 0 to 1 along.
+    /// The place in the material's texture, unless the material gives it another meaning.
     pub uv: Vec2,
     /// sRGB, then how open to the sky the place is: 255 outside, less deep in a crown.
     pub color: [u8; 4],

@@ -6,6 +6,7 @@ mod instances;
 mod mesh;
 mod model;
 mod placement;
+mod texture;
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ pub use instances::{Change, Channel, Instances, Resident};
 pub use mesh::{Mesh, Vertex};
 pub use model::{Bone, Finish, Hinge, Material, Model, Mount, Part, Rig, Tap};
 pub use placement::Placement;
+pub use texture::Texture;
 
 /// A world at one moment.
 #[derive(Clone, Debug, Default)]

@@ -1,8 +1,10 @@
 //! What a thing looks like, and how its parts follow its instances and its pose.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
-use super::Mesh;
+use super::{Mesh, Texture};
 
 /// The unchanging look of a thing.
 #[derive(Clone, Debug, Default)]
@@ -35,14 +37,14 @@ pub struct Part {
     pub rig: Rig,
 }
 
-/// How a surface takes the light. Its colour is in its vertices.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How a surface takes the light. Its colour is that of its vertices, times its texture's.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Material {
     /// From 0, a mirror, to 1, chalk.
     pub roughness: f32,
     /// The share of light that passes through. Above 0 the surface is a sheet, seen from both sides.
     pub translucency: f32,
-    /// How deep the furrows are that run along the surface's `v`, as in bark; 0 is smooth.
+    /// How deep the dark parts of a solid's texture look, as in bark; 0 is smooth.
     pub furrows: f32,
     /// The light that a solid gives off, in its own colour; 1 is about as bright as daylight makes it.
     pub glow: f32,
@@ -51,6 +53,8 @@ pub struct Material {
     pub opacity: f32,
     /// What detail a renderer may add.
     pub finish: Finish,
+    /// Laid on by the vertices' `uv`. A sheet has holes where it is less than half opaque.
+    pub texture: Option<Arc<Texture>>,
 }
 
 /// Detail that is too fine for a mesh. A surface looks right, though plainer, with its colours alone.
@@ -74,6 +78,7 @@ impl Default for Material {
             glow: 0.0,
             opacity: 1.0,
             finish: Finish::Plain,
+            texture: None,
         }
     }
 }

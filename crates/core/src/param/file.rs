@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::{Kind, Param, Problem, Value};
 use crate::field::Grid;
+use crate::frame::Texture;
 use crate::tree::{Skeleton, Species};
 
 /// Loads what a definition names. Each method refuses unless the host provides it.
@@ -22,6 +23,11 @@ pub trait Files {
 
     /// A mask or a height map, as [`Image`](crate::field::Image) describes.
     fn image(&self, name: &str) -> Result<Grid, Problem> {
+        Err(no_files(name))
+    }
+
+    /// A colour picture, which may have holes.
+    fn texture(&self, name: &str) -> Result<Texture, Problem> {
         Err(no_files(name))
     }
 

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use glam::{FloatExt, Quat, Vec3};
 
+use super::blade::Blade;
 use super::shape::Shape;
 use super::species::{Level, Species};
 use super::{Point, Skeleton, leaf, pipes};
@@ -19,6 +20,9 @@ const MAX_LEAF_TRIANGLES: usize = 4_000_000;
 
 /// Pruning leaves a stem at least this share of its length.
 const SHORTEST_PRUNE: f32 = 0.4;
+
+/// A stem weeps if its tip has at most this `rise`, in degrees.
+const WEEPING: f32 = -90.0;
 
 /// A stem that has yet to grow.
 #[derive(Clone, Copy)]
@@ -54,14 +58,9 @@ impl Stem {
         self.bud.random
     }
 
-    /// The direction that it set out in.
-    pub fn course(&self) -> Vec3 {
-        self.bud.course
-    }
-
     /// Carries a direction from its base to where it runs along `axis`. A spiral laid out about its
     /// first course then stays even, however it bends.
-    pub fn bend_to(&self, axis: Vec3) -> Quat {
+    fn bend_to(&self, axis: Vec3) -> Quat {
         Quat::from_rotation_arc(self.bud.course, axis)
     }
 
@@ -116,6 +115,7 @@ fn check_size(species: &Species) -> Result<(), Problem> {
         let message = format!("a species has from 1 to {MAX_LEVELS} levels, not {found}");
         return Err(Problem::new(message).within("levels"));
     }
+    let leaf_triangles = Blade::new(&species.leaves, 1.0).triangles.len();
     let (mut stems, mut segments, mut leaves) = (1.0, 0.0, 0.0);
     for (index, level) in species.levels.iter().enumerate() {
         let (mut arms, mut forked_segments) = (1.0, 0.0);
@@ -129,7 +129,7 @@ fn check_size(species: &Species) -> Result<(), Problem> {
         if segments > MAX_SEGMENTS as f64 {
             return Err(too_many("segments", MAX_SEGMENTS, index));
         }
-        let max_leaves = MAX_LEAF_TRIANGLES / (2 * species.leaves.corners as usize);
+        let max_leaves = MAX_LEAF_TRIANGLES / leaf_triangles;
         if leaves > max_leaves as f64 {
             return Err(too_many("leaves", max_leaves, index));
         }
@@ -144,10 +144,12 @@ fn fork_rate(level: &Level, segment: u32, segments: u32) -> f32 {
 }
 
 /// The direction `angle` degrees from `axis` and `turn` degrees round it.
+#[inline]
 pub(super) fn lean(axis: Vec3, angle: f32, turn: f32) -> Vec3 {
     let (across, beside) = axis.any_orthonormal_pair();
-    let (sin, cos) = libm::sincosf(turn.to_radians());
-    let (out, along) = libm::sincosf(angle.to_radians());
+    let (turn, angle) = (turn * (1.0 / 360.0), angle * (1.0 / 360.0));
+    let [sin, cos, out, along] =
+        [turn, turn + 0.25, angle, angle + 0.25].map(crate::lanes::Real::sin_turns);
     axis * along + (across * cos + beside * sin) * out
 }
 
@@ -163,17 +165,36 @@ impl Growth<'_> {
         let level = &self.species.levels[0];
         (0..level.count).try_for_each(|index| {
             let place = index as f32 / (level.count - 1).max(1) as f32;
-            self.grow_stem(0, first_bud(self.species, level, Vec3::Y, place, index, random))
+            let mut bud = first_bud(self.species, level, Vec3::Y, place, index, random);
+            let Species { spread, girth, height, .. } = *self.species;
+            if spread > 0.0 {
+                // A runner under the ground leads out to it.
+                let reach = spread * ((index as f32 + 0.5) / level.count as f32).sqrt();
+                let out = bud.course.with_y(0.0).normalize_or(lean(
+                    Vec3::Y,
+                    90.0,
+                    level.spiral * index as f32,
+                ));
+                bud.base = self.points.len() as u32;
+                self.points.push(Point {
+                    position: (out * reach - Vec3::Y * 2.0 * girth) * height,
+                    ..Point::default()
+                });
+            }
+            self.grow_stem(0, bud)
         })
     }
 
     fn sprout_children(&mut self, parent: usize) -> Result<(), Problem> {
         let Stem { level, vigour, bud: parent_bud, .. } = self.stems[parent];
         let Some(rule) = self.species.levels.get(level + 1) else { return Ok(()) };
+        let Species { crown, height, .. } = self.species;
         let random = parent_bud.random.named("children");
         let count = ((rule.count as f32 * vigour + random.named("count").unit()) as u32).max(1);
+        let last_whorl = (count - 1) / rule.whorl;
         for index in 0..count {
-            let place = if count == 1 { 1.0 } else { index as f32 / (count - 1) as f32 };
+            let place =
+                if last_whorl == 0 { 1.0 } else { (index / rule.whorl) as f32 / last_whorl as f32 };
             let stem = &self.stems[parent];
             let Some(along) = stem.locate(rule.span[0].lerp(rule.span[1], place)) else { continue };
             let base = stem.points.start + (along.round() as usize).clamp(1, stem.points.len()) - 1;
@@ -181,33 +202,20 @@ impl Growth<'_> {
             let axis = (position - self.points[behind as usize].position).normalize_or(Vec3::Y);
 
             let mut bud = first_bud(self.species, rule, parent_bud.course, place, index, random);
-            let light = (position - self.crown_middle()).normalize_or_zero();
+            let light = (position - crown.middle(*height)).normalize_or_zero();
             bud.base = base as u32;
-            bud.course =
-                (stem.bend_to(axis) * bud.course + light * rule.outward).normalize_or(axis);
+            let course = stem.bend_to(axis) * bud.course + light * rule.outward;
+            bud.course = course.with_y(course.y.lerp(axis.y, rule.flatten)).normalize_or(axis);
             bud.crown_scale = match level {
-                0 => 1.0 - self.species.crown.raggedness * bud.random.named("crown").unit(),
+                0 => 1.0 - crown.raggedness * bud.random.named("crown").unit(),
                 _ => parent_bud.crown_scale,
             };
             bud.length *= vigour.sqrt();
-            bud.length = self.room(position, &bud).clamp(bud.length * SHORTEST_PRUNE, bud.length);
+            let room = crown.room(*height, bud.crown_scale, position, bud.course, bud.length);
+            bud.length = room.clamp(bud.length * SHORTEST_PRUNE, bud.length);
             self.grow_stem(level + 1, bud)?;
         }
         Ok(())
-    }
-
-    fn crown_middle(&self) -> Vec3 {
-        Vec3::Y * self.species.crown.widest * self.species.height
-    }
-
-    /// How far it is from `start` to the crown's outline, along a bud's course.
-    fn room(&self, start: Vec3, bud: &Bud) -> f32 {
-        let Species { height, crown, .. } = self.species;
-        let radii = Vec3::new(crown.width / 2.0, 1.0 - crown.widest, crown.width / 2.0)
-            * (height * bud.crown_scale);
-        let (from, step) = ((start - self.crown_middle()) / radii, bud.course / radii);
-        let (a, b, c) = (step.length_squared(), from.dot(step), from.length_squared() - 1.0);
-        ((b * b - a * c).max(0.0).sqrt() - b) / a
     }
 
     /// Grows a stem and every arm that forks from it.
@@ -259,6 +267,13 @@ impl Growth<'_> {
             // Most of a kink is made good by the next segment, so a crooked stem keeps its course.
             let stray = rule.crookedness * random.nth(0).unit().sqrt();
             let mut direction = lean(course, stray, random.nth(1).between(0.0, 360.0));
+            // A weeping stem ends where another would level out.
+            if rule.rise[1] <= WEEPING
+                && segment > bud.skipped
+                && start.y + direction.y * step < floor
+            {
+                break;
+            }
             direction.y = direction.y.max(((floor - start.y) / (2.0 * step)).min(0.0));
             direction = direction.normalize_or(Vec3::X);
             course = course.lerp(direction, 0.3).normalize_or(direction);
@@ -286,7 +301,10 @@ fn first_bud(
     family: Random,
 ) -> Bud {
     let random = family.nth(index.into());
-    let turn = family.named("turn").between(0.0, 360.0) + rule.spiral * index as f32;
+    let (whorl, spoke) = ((index / rule.whorl) as f32, (index % rule.whorl) as f32);
+    let turn = family.named("turn").between(0.0, 360.0)
+        + rule.spiral * whorl
+        + 360.0 * spoke / rule.whorl as f32;
     let angle = rule.angle[0].lerp(rule.angle[1], place);
     let vary = |name, mean| random.named(name).around(mean, rule.angle_variation);
     let length = rule.length[0].lerp(rule.length[1], place) * species.height;

@@ -1,26 +1,19 @@
-//! Oval leaves, in a spiral up their stems.
+//! Leaves, in a spiral up their stems.
 
-use std::f32::consts::PI;
-
-use glam::{FloatExt, Vec2, Vec3};
+use glam::{FloatExt, Mat3A, Vec2, Vec3, Vec3A};
 
 use super::Point;
+use super::blade::Blade;
 use super::grow::{Stem, lean};
 use super::light::Light;
-use super::species::{Leaves, Species};
+use super::species::{Card, Leaves, Species};
 use crate::Random;
 use crate::frame::{Mesh, Vertex};
-use crate::param::Color;
 
-/// How far a leaf's edges lift from its midrib, over its half-width.
-const FOLD: f32 = 0.3;
-/// How far its tip hangs, over its length.
-const CURL: f32 = 0.15;
 /// How much of a leaf's shading is that of the clump it is in, which then looks round and soft.
 const ROUNDING: f32 = 0.55;
-
 /// The coarsest crown has about this many leaves.
-const FEWEST: f32 = 24.0;
+const FEWEST: f32 = 36.0;
 
 /// One leaf at rest.
 #[derive(Clone, Copy, Debug)]
@@ -36,21 +29,15 @@ pub(super) struct Leaf {
     pub random: Random,
 }
 
-/// Corners of one edge of a leaf between stalk and tip: 0 to 1 across, and 0 to 1 along.
-fn edge(rule: &Leaves) -> impl DoubleEndedIterator<Item = Vec2> + Clone + use<> {
-    let bands = rule.corners + 1;
-    let widest = libm::sinf(PI * (bands / 2) as f32 / bands as f32);
-    (1..bands).map(move |corner| {
-        let (sin, cos) = libm::sincosf(PI * corner as f32 / bands as f32);
-        Vec2::new(sin / widest, 0.5 - 0.42 * cos)
-    })
+impl Leaf {
+    pub fn middle(&self) -> Vec3 {
+        self.base + self.midrib * 0.5
+    }
 }
 
 /// The area of a leaf one metre long.
 pub(super) fn unit_area(rule: &Leaves) -> f32 {
-    let outline = || [Vec2::ZERO].into_iter().chain(edge(rule)).chain([Vec2::Y]);
-    let strips = outline().zip(outline().skip(1)).map(|(a, b)| (a.x + b.x) * (b.y - a.y));
-    strips.sum::<f32>() * rule.width / 2.0
+    Blade::new(rule, 1.0).area
 }
 
 /// Adds the area of each leaf to the point that bears it.
@@ -64,9 +51,12 @@ pub(super) fn load_points(leaves: &[Leaf], rule: &Leaves, points: &mut [Point]) 
 /// Puts leaves on every stem that bears them.
 pub(super) fn sprout(species: &Species, stems: &[Stem], points: &[Point]) -> Vec<Leaf> {
     let rule = &species.leaves;
-    let mut leaves = Vec::new();
-    for stem in stems {
-        let count = species.levels[stem.level].leaves;
+    let count_on = |stem: &Stem| species.levels[stem.level].leaves;
+    // A card's picture has its own stalk.
+    let longest_stalk = if rule.card == Card::Leaf { 0.4 * rule.width.min(1.0) } else { 0.0 };
+    let mut leaves = Vec::with_capacity(stems.iter().map(|stem| count_on(stem) as usize).sum());
+    for stem in stems.iter().filter(|stem| count_on(stem) > 0) {
+        let count = count_on(stem);
         let family = stem.random().named("leaves");
         let (first_turn, youth) = (family.named("turn").unit() * 360.0, family.named("age").unit());
         for index in 0..count {
@@ -80,16 +70,14 @@ pub(super) fn sprout(species: &Species, stems: &[Stem], points: &[Point]) -> Vec
             let random = family.nth(index.into());
             let angle = rule.angle * random.nth(0).around(1.0, 0.4);
             let turn = first_turn + rule.spiral * index as f32;
-            let bend = stem.bend_to((end - start).normalize_or(Vec3::Y));
-            let direction = bend * lean(stem.course(), angle, turn);
+            let direction = lean((end - start).normalize_or(Vec3::Y), angle, turn);
             let length = rule.length * random.nth(1).around(1.0, rule.size_variation);
-            let stalk = direction * length * random.nth(2).between(0.0, 0.4);
-            // Its weight and the light both bring a blade nearer to level.
-            let level = Vec3::new(direction.x, direction.y * 0.6 - 0.15, direction.z);
+            let stalk = direction * (length * longest_stalk * random.nth(2).unit());
+            let hung = direction.with_y(direction.y * (1.0 - rule.level) - rule.hang);
             leaves.push(Leaf {
                 point: point as u32,
                 base: start.lerp(end, along - segment as f32) + stalk,
-                midrib: level.normalize_or(direction) * length,
+                midrib: hung.normalize_or(direction) * length,
                 youth: 0.45 * youth + 0.35 * random.nth(3).unit() + 0.2 * place,
                 random: random.nth(4),
             });
@@ -98,40 +86,57 @@ pub(super) fn sprout(species: &Species, stems: &[Stem], points: &[Point]) -> Vec
     leaves
 }
 
-/// The triangles of `leaves`, on a tree that stands at the origin.
+/// A leaf is drawn while its rank, from 0 to 1, is below the share that is kept. Neighbours have
+/// neighbouring indices, so steps of the golden ratio thin a crown evenly.
+fn rank(index: usize) -> f32 {
+    ((index as u32).wrapping_mul(0x9e37_79b9) >> 8) as f32 / (1 << 24) as f32
+}
+
+/// The triangles of about `detail` of `leaves`, on a tree that stands at the origin.
 pub(super) fn mesh(leaves: &[Leaf], rule: &Leaves, light: &Light, detail: f32) -> Mesh {
+    let blade = Blade::new(rule, detail);
     let share = detail.max(FEWEST / leaves.len() as f32).min(1.0);
-    let growth = 1.0 / share.sqrt();
-    let mirrored = edge(rule).rev().map(|corner| Vec2::new(-corner.x, corner.y));
-    let outline: Vec<Vec2> =
-        [Vec2::ZERO].into_iter().chain(edge(rule)).chain([Vec2::Y]).chain(mirrored).collect();
-    let mut mesh = Mesh::default();
-    for leaf in leaves.iter().filter(|leaf| leaf.random.nth(2).unit() < share) {
-        let midrib = leaf.midrib * growth;
-        let leaf = Leaf { base: leaf.base + (leaf.midrib - midrib) * 0.5, midrib, ..*leaf };
-        let (direction, length) = leaf.midrib.normalize_and_length();
-        let (outward, openness) = light.at(leaf.base + leaf.midrib * 0.5);
-        let toward = Vec3::Y * 0.6 + outward * 0.8 + leaf.random.nth(0).in_cube() * 0.6;
-        let across = direction.cross(toward).normalize_or(direction.any_orthonormal_vector());
-        let face = across.cross(direction);
-        let mut paint =
-            Vertex::paint(Color(rule.color.0.lerp(rule.young_color.0, leaf.youth)), leaf.point);
-        paint.color[3] = openness;
-        let phase = leaf.random.nth(1).unit();
-        mesh.add_sheet(outline.iter().map(|&uv| {
-            let half_width = rule.width * length / 2.0;
-            let lift = FOLD * half_width * uv.x.abs() - CURL * length * uv.y * uv.y;
-            let own = face - across * (FOLD * uv.x);
-            Vertex {
-                position: leaf.base
-                    + leaf.midrib * uv.y
-                    + across * (half_width * uv.x)
-                    + face * lift,
-                normal: own.lerp(outward, ROUNDING).normalize_or(face),
-                uv,
-                flutter: Vec2::new(rule.flutter * length * uv.y, phase),
-                ..paint
-            }
+    // Evenly spread leaves overlap less, so a little less area hides as much.
+    let growth = libm::powf(share, -0.46);
+    let [old, young] = match rule.texture {
+        Some(_) => [Vec3::splat(0.8), Vec3::ONE],
+        None => [rule.color.0, rule.young_color.0],
+    };
+    let kept = || leaves.iter().enumerate().filter(|(index, _)| rank(*index) < share);
+    let count = kept().count();
+    let mut mesh = Mesh {
+        vertices: Vec::with_capacity(count * blade.corners.len()),
+        triangles: Vec::with_capacity(count * blade.triangles.len()),
+    };
+    for (_, leaf) in kept() {
+        let (direction, own_length) = Vec3A::from(leaf.midrib).normalize_and_length();
+        let (outward, openness) = light.at(leaf.middle());
+        let outward = Vec3A::from(outward).normalize_or(Vec3A::Y);
+        let toward =
+            Vec3A::Y * 0.6 + (outward * 1.3 + Vec3A::from(leaf.random.in_cube())) * rule.tilt;
+        let across = direction
+            .cross(toward)
+            .try_normalize()
+            .unwrap_or_else(|| direction.any_orthonormal_vector());
+        let axes = Mat3A::from_cols(across, direction, across.cross(direction));
+        // A leaf that stands for many grows about its middle, and sinks in to keep the crown's outline.
+        let length = own_length * growth;
+        let base =
+            Vec3A::from(leaf.base) - (direction * 0.5 + outward * 0.15) * (length - own_length);
+        let [red, green, blue] =
+            (old.lerp(young, leaf.youth) * 255.0).to_array().map(|part| part as u8);
+        let phase = leaf.random.nth(3).unit();
+        let first = mesh.vertices.len() as u32;
+        mesh.triangles
+            .extend(blade.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+        mesh.vertices.extend(blade.corners.iter().map(|corner| Vertex {
+            position: (base + axes * Vec3A::from(corner.position) * length).into(),
+            normal: (axes * Vec3A::from(corner.normal)).lerp(outward, ROUNDING).normalize().into(),
+            uv: corner.uv,
+            color: [red, green, blue, openness],
+            bones: [leaf.point; 2],
+            weight: 0.0,
+            flutter: Vec2::new(rule.flutter * own_length * (1.0 - corner.uv.y), phase),
         }));
     }
     mesh

@@ -1,6 +1,11 @@
 //! Trees: how they grow and how they sway.
 
+mod age;
 mod bark;
+mod blade;
+mod card;
+mod crown;
+mod grain;
 mod grow;
 mod leaf;
 mod light;
@@ -16,7 +21,7 @@ pub use grow::grow;
 pub use shape::Shape;
 pub use skeleton::{MAX_POINTS, Point, Skeleton};
 pub use sketch::Sketch;
-pub use species::{Bark, Crown, Leaves, Level, Species};
+pub use species::{Bark, Card, Crown, Envelope, Leaves, Level, Outline, Pattern, Species};
 pub(crate) use standing::Tree;
 pub use standing::{TreeDef, WoodDef};
 pub(crate) use sway::wgsl;

@@ -23,7 +23,7 @@ pub(super) fn set_radii(species: &Species, stems: &[Stem], points: &mut [Point])
     for (index, point) in points.iter().enumerate().skip(1).rev() {
         let parent = point.parent as usize;
         onward[index] += point.position.distance(points[parent].position);
-        let continues = level[parent] == level[index];
+        let continues = level[parent] == level[index] && parent > 0;
         asks[index] = if continues && asked[index] > 0.0 { asked[index] } else { onward[index] };
         asked[parent] += asks[index];
         if continues {
@@ -32,12 +32,19 @@ pub(super) fn set_radii(species: &Species, stems: &[Stem], points: &mut [Point])
     }
 
     let trunk = species.girth * species.height;
+    let fewest = libm::powf(THINNEST, species.pipe_exponent);
     let mut pipes = vec![1.0; points.len()];
     points[0].radius = trunk;
     for (index, point) in points.iter_mut().enumerate().skip(1) {
         let parent = point.parent as usize;
         pipes[index] = pipes[parent] * asks[index] / asked[parent];
-        let share = libm::powf(pipes[index], 1.0 / species.pipe_exponent);
+        let share = if pipes[index] < fewest {
+            0.0
+        } else {
+            libm::powf(pipes[index], 1.0 / species.pipe_exponent)
+        };
+        // A runner belongs to no stem, and stands in for the firm ground round it.
+        let share = if level[index] == usize::MAX { 1.0 } else { share };
         point.radius = (trunk * share.max(THINNEST)).max(1e-5);
     }
 }

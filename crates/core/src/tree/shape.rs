@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::bark::Tubes;
 use super::leaf::{self, Leaf};
 use super::light::Light;
-use super::{Skeleton, Species};
+use super::{Skeleton, Species, card, grain};
 use crate::frame::{Bone, Material, Model, Part, Rig};
 
 /// One tree at rest, grown or imported.
@@ -37,6 +37,9 @@ impl Shape {
     /// Its look when it stands at `at`. Bone `i` is point `i`, and turns with the segment that ends there.
     pub fn model(&self, at: Vec3) -> Model {
         let mut model = self.model_at(1.0);
+        if at == Vec3::ZERO {
+            return model;
+        }
         for vertex in model.parts.iter_mut().flat_map(|part| &mut part.mesh.vertices) {
             vertex.position += at;
         }
@@ -56,19 +59,15 @@ impl Shape {
         let detail = if detail < 1.0 { detail.max(1e-4) } else { 1.0 };
         let (points, species) = (self.skeleton.points(), &self.species);
         let light = Light::new(&self.leaves, leaf::unit_area(&species.leaves));
-        let tubes = Tubes {
-            points,
-            color: species.bark.color,
-            flare: species.flare,
-            light: &light,
-            detail,
-        };
+        let tubes =
+            Tubes { points, bark: &species.bark, flare: species.flare, light: &light, detail };
         let mut parts = vec![Part {
             name: "bark",
             mesh: tubes.mesh(),
             material: Material {
                 roughness: 0.9,
                 furrows: species.bark.furrows,
+                texture: Some(grain::texture(&species.bark)),
                 ..Material::default()
             },
             rig: Rig::Skinned,
@@ -77,7 +76,12 @@ impl Shape {
             parts.push(Part {
                 name: "leaves",
                 mesh: leaf::mesh(&self.leaves, &species.leaves, &light, detail),
-                material: Material { roughness: 0.55, translucency: 0.4, ..Material::default() },
+                material: Material {
+                    roughness: 0.55,
+                    translucency: 0.4,
+                    texture: card::texture(&species.leaves),
+                    ..Material::default()
+                },
                 rig: Rig::Skinned,
             });
         }

@@ -24,6 +24,8 @@ params! {
         at: Vec3 = Vec3::ZERO => "m";
         /// Picks one tree of the species. Without it, the scene's seed and the tree's name do.
         seed: Option<u32> = None => "", 0.0..=4294967295.0;
+        /// How old it is, as a share of the age of a grown tree of its species.
+        age: f32 = 1.0 => "", 0.02..=4.0;
         /// The air that moves it.
         wind: Option<Field> = None;
         /// 0 lies along the wind, 0.5 is the wood as stated, and 1 never bends. A list gives one for each level, from the trunk out.
@@ -60,7 +62,7 @@ impl Tree {
         let shape = match (&def.species, &def.skeleton) {
             (Some(species), None) => species
                 .check(&ANY)
-                .and_then(|()| grow(species, def.seed.map_or(random, Random::new)))
+                .and_then(|()| grow(&species.aged(def.age), def.seed.map_or(random, Random::new)))
                 .within("species")?,
             (None, Some(skeleton)) => Skeleton::clone(skeleton).into(),
             (None, None) => {

@@ -17,6 +17,7 @@ use std::path::Path;
 use glam::Vec3;
 use wildwind_core::Problem;
 use wildwind_core::field::Grid;
+use wildwind_core::frame::Texture;
 
 pub use stored::Stored;
 
@@ -141,6 +142,26 @@ pub fn read_image(path: &Path) -> Result<Grid, Problem> {
         *value = Vec3::splat(colour.iter().copied().fold(f32::MIN, f32::max) / stored.white());
     }
     Ok(grid)
+}
+
+/// Reads a PNG as a texture.
+pub(crate) fn read_texture(path: &Path) -> Result<Texture, Problem> {
+    if extension(path) != "png" {
+        return Err(fault(path, "a texture ends in .png"));
+    }
+    let stored = read(path)?;
+    let [columns, rows, _] = stored.resolution;
+    let texture = Texture::resampled(columns, rows, |column, row| {
+        let cell = &stored.values[(row * columns + column) * stored.channels..][..stored.channels];
+        let color = if cell.len() < 3 { Vec3::splat(cell[0]) } else { Vec3::from_slice(cell) };
+        let opacity =
+            if cell.len().is_multiple_of(2) { cell[cell.len() - 1] } else { stored.white() };
+        color.extend(opacity) / stored.white()
+    });
+    if texture.coverage() == 0.0 {
+        return Err(fault(path, "no pixel is at least half opaque, so nothing would be drawn"));
+    }
+    Ok(texture)
 }
 
 /// A .r16 is a square of little-endian `u16` with no header: the values of a 16-bit grey PNG.

@@ -6,9 +6,12 @@ struct Material {
     furrows: f32,
     glow: f32,
     opacity: f32,
+    // The mean sRGB of the picture.
+    mean: vec3f,
 }
 
 @group(2) @binding(0) var<uniform> material: Material;
+@group(2) @binding(1) var picture: texture_2d<f32>;
 // Bound in place of the shadow maps while one of them is drawn.
 @group(1) @binding(0) var<uniform> cascade_side: f32;
 
@@ -29,10 +32,31 @@ struct Placed {
     srgb: vec3f,
 }
 
-@vertex
-fn caster(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f {
+fn on_shadow_map(vertex: Vertex, instance: Instance) -> vec4f {
     let at = to_sun_space(place(vertex, instance).position);
     return vec4f(2.0 * at.xy / cascade_side, shadow_depth(at), 1.0);
+}
+
+@vertex
+fn caster(vertex: Vertex, instance: Instance) -> @builtin(position) vec4f {
+    return on_shadow_map(vertex, instance);
+}
+
+struct Cutout {
+    @builtin(position) pixel: vec4f,
+    @location(0) uv: vec2f,
+}
+
+@vertex
+fn cutout_caster(vertex: Vertex, instance: Instance) -> Cutout {
+    return Cutout(on_shadow_map(vertex, instance), vertex.uv);
+}
+
+@fragment
+fn cutout_shadow(in: Cutout) {
+    if textureSample(picture, tiling, in.uv).a < 0.5 {
+        discard;
+    }
 }
 
 // The sun's highlight: the GGX distribution, on a surface that reflects 4% head on.
@@ -78,19 +102,15 @@ fn smooth_surface(in: Solid) -> @location(0) vec4f {
 }
 
 @fragment
-fn furrowed_surface(in: Solid) -> @location(0) vec4f {
-    let uv = in.uv * vec2f(1.3, 0.3);
-    let here = textureSample(noise, tiling, uv);
-    let slope = textureSample(noise, tiling, uv + vec2f(0.006, 0.0)).a - here.a;
-    let flakes = textureSample(noise, tiling, in.uv * vec2f(2.3, 1.4)).b;
+fn textured_surface(in: Solid) -> @location(0) vec4f {
+    let here = textureSample(picture, tiling, in.uv).rgb;
+    let slope = textureSample(picture, tiling, in.uv + vec2f(0.006, 0.0)).g - here.g;
     // The direction in which u grows, from how position and uv change across the picture.
     let dx = dpdx(in.uv);
     let dy = dpdy(in.uv);
     let across = (dpdx(in.position) * dy.y - dpdy(in.position) * dx.y) * sign(dx.x * dy.y - dy.x * dx.y);
     let tilt = across * inverseSqrt(dot(across, across) + 1e-30) * slope;
-    let depth = min(material.furrows, 1.0);
-    let shade = mix(1.0, (0.12 + 1.2 * here.a) * (0.65 + 0.7 * here.b) * (0.2 + 1.6 * flakes), depth);
-    return light_solid(in, normalize(normalize(in.normal) - 2.0 * depth * tilt), in.color.rgb * shade);
+    return light_solid(in, normalize(normalize(in.normal) - 3.0 * material.furrows * tilt), in.color.rgb * linear(here));
 }
 
 struct Puff {
@@ -134,12 +154,13 @@ struct Sheet {
     @location(0) @interpolate(perspective, centroid) lit: vec3f,
     @location(1) @interpolate(perspective, centroid) shaded: vec3f,
     @location(2) in_sun_space: vec3f,
+    @location(3) uv: vec2f,
 }
 
 @vertex
 fn sheet(vertex: Vertex, instance: Instance) -> Sheet {
     let placed = place(vertex, instance);
-    let color = linear(placed.srgb);
+    let color = linear(placed.srgb * material.mean);
     let sight = normalize(placed.position - globals.eye);
     let openness = vertex.color.a;
     let toward_sun = dot(placed.normal, globals.sun);
@@ -154,15 +175,29 @@ fn sheet(vertex: Vertex, instance: Instance) -> Sheet {
         develop_through(air, shaded + (reflected + 0.8 * through) * mix(0.6, 1.0, openness)),
         develop_through(air, shaded),
         to_sun_space(placed.position),
+        vertex.uv,
     );
 }
 
-@fragment
-fn sheet_surface(in: Sheet) -> @location(0) vec4f {
+fn light_sheet(in: Sheet) -> vec3f {
     let cascade = cascade_at(in.in_sun_space, scatter(in.pixel.xy));
     // A crown's normals are rounded. The true facet tells one leaf from the next, and glints as it turns.
     let facet = cross(dpdx(in.in_sun_space), dpdy(in.in_sun_space));
     let tilt = abs(vec2f(facet.z, dot(facet, globals.sun_space[1].xyz))) * inverseSqrt(dot(facet, facet) + 1e-30);
     let sun = sun_tap(cascade, in.in_sun_space, vec3f(0.0, 0.0, 5.0)) * (0.5 + 0.6 * tilt.x);
-    return vec4f(mix(in.shaded * (0.82 + 0.3 * tilt.y), in.lit, sun), 1.0);
+    return mix(in.shaded * (0.82 + 0.3 * tilt.y), in.lit, sun);
+}
+
+@fragment
+fn sheet_surface(in: Sheet) -> @location(0) vec4f {
+    return vec4f(light_sheet(in), 1.0);
+}
+
+// The corners were lit in the picture's mean colour. Its edges are sharpened to about a pixel.
+@fragment
+fn cutout_surface(in: Sheet) -> @location(0) vec4f {
+    // Cards are mostly seen at a slant, where the usual level would melt their leaves together.
+    let texel = textureSampleBias(picture, tiling, in.uv, -1.0);
+    let cover = saturate(0.5 + (texel.a - 0.5) / max(fwidth(texel.a), 1e-3));
+    return vec4f(light_sheet(in) * texel.rgb / material.mean, cover);
 }

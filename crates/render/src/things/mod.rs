@@ -5,6 +5,7 @@ mod models;
 mod poses;
 mod resident;
 mod style;
+mod textures;
 
 use std::collections::HashMap;
 use std::ops::Range;

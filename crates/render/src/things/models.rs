@@ -7,6 +7,7 @@ use glam::Vec3;
 use wildwind_core::frame::{Material, Model, Part, Rig, Thing, Vertex};
 
 use super::style::Style;
+use super::textures::Textures;
 use crate::resources::Gpu;
 use crate::resources::{Bindings, GpuMesh, Resource};
 
@@ -19,7 +20,7 @@ pub struct GpuPart {
 }
 
 impl GpuPart {
-    fn new(gpu: &Gpu, model: &Model, part: &Part) -> Self {
+    fn new(gpu: &Gpu, textures: &mut Textures, model: &Model, part: &Part) -> Self {
         let anchor = |bone: u32| match (&part.rig, model.bones.get(bone as usize)) {
             (Rig::Skinned, Some(bone)) => bone.rest,
             _ => Vec3::ZERO,
@@ -29,13 +30,31 @@ impl GpuPart {
             a + (b - a) * vertex.weight + vertex.flutter.x.abs()
         };
         let Material { roughness, translucency, furrows, glow, opacity, .. } = part.material;
+        let texture = part.material.texture.as_ref();
+        let mean = texture.map_or(Vec3::ONE, |texture| texture.mean().0.max(Vec3::splat(0.02)));
         let material = gpu.buffer_of(
             wgpu::BufferUsages::UNIFORM,
-            &[roughness, translucency, furrows, glow, opacity, 0.0, 0.0, 0.0],
+            &[
+                roughness,
+                translucency,
+                furrows,
+                glow,
+                opacity,
+                0.0,
+                0.0,
+                0.0,
+                mean.x,
+                mean.y,
+                mean.z,
+                0.0,
+            ],
         );
         Self {
             mesh: GpuMesh::new(gpu, &part.mesh.vertices, &part.mesh.triangles),
-            material: gpu.bind(&[Resource::Uniform(&material)]),
+            material: gpu.bind(&[
+                Resource::Uniform(&material),
+                Resource::Texture(&textures.get(gpu, texture)),
+            ]),
             style: Style::of(part),
             reach: part.mesh.vertices.iter().map(reach).fold(0.0, f32::max),
         }
@@ -48,9 +67,9 @@ struct GpuModel {
     parts: Vec<Arc<GpuPart>>,
 }
 
-/// Models by their address.
+/// Models by their address, and their textures.
 #[derive(Default)]
-pub struct Models(HashMap<usize, GpuModel>);
+pub struct Models(HashMap<usize, GpuModel>, Textures);
 
 fn address(model: &Arc<Model>) -> usize {
     Arc::as_ptr(model).addr()
@@ -70,7 +89,11 @@ impl Models {
     ) -> impl Iterator<Item = (&'a Part, &'a Arc<GpuPart>)> {
         let uploaded = self.0.entry(address(model)).or_insert_with(|| GpuModel {
             _source: model.clone(),
-            parts: model.parts.iter().map(|part| GpuPart::new(gpu, model, part).into()).collect(),
+            parts: model
+                .parts
+                .iter()
+                .map(|part| GpuPart::new(gpu, &mut self.1, model, part).into())
+                .collect(),
         });
         model.parts.iter().zip(&uploaded.parts)
     }

@@ -24,7 +24,8 @@ const INSTANCE: [VertexAttribute; 5] = vertex_attr_array![
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Surface {
     Smooth,
-    Furrowed,
+    Textured,
+    Cutout,
     Sheet,
     Puff,
     Ground,
@@ -39,12 +40,15 @@ pub struct Style {
 
 impl Style {
     pub fn of(part: &Part) -> Self {
+        let (is_sheet, is_textured) =
+            (part.material.translucency > 0.0, part.material.texture.is_some());
         let surface = match part.material.finish {
             Finish::Ground => Surface::Ground,
             Finish::Water => Surface::Water,
             Finish::Plain if part.material.opacity < 1.0 => Surface::Puff,
-            Finish::Plain if part.material.translucency > 0.0 => Surface::Sheet,
-            Finish::Plain if part.material.furrows > 0.0 => Surface::Furrowed,
+            Finish::Plain if is_sheet && is_textured => Surface::Cutout,
+            Finish::Plain if is_sheet => Surface::Sheet,
+            Finish::Plain if is_textured => Surface::Textured,
             Finish::Plain => Surface::Smooth,
         };
         Self { surface, skinned: matches!(part.rig, Rig::Skinned) }
@@ -86,12 +90,14 @@ impl Pipelines {
         };
         let (vertex, fragment, cull) = match part.style.surface {
             Surface::Smooth => ("solid", "smooth_surface", Some(wgpu::Face::Back)),
-            Surface::Furrowed => ("solid", "furrowed_surface", Some(wgpu::Face::Back)),
+            Surface::Cutout => ("sheet", "cutout_surface", None),
+            Surface::Textured => ("solid", "textured_surface", Some(wgpu::Face::Back)),
             Surface::Ground => ("solid", "ground_surface", Some(wgpu::Face::Back)),
             Surface::Water => ("water", "water_surface", None),
             Surface::Sheet => ("sheet", "sheet_surface", None),
             Surface::Puff => ("puff", "puff_surface", None),
         };
+        let is_cutout = part.style.surface == Surface::Cutout;
         let picture = Recipe {
             shader: &shader,
             vertex,
@@ -99,11 +105,15 @@ impl Pipelines {
             groups: &[&globals.bindings, &shadows.bindings, &part.material, poses],
             buffers,
             cull,
-            output: if part.style.is_veil() { Output::Veil } else { Output::Picture },
+            output: match part.style.surface {
+                Surface::Puff => Output::Veil,
+                Surface::Cutout => Output::Cutout,
+                _ => Output::Picture,
+            },
         };
         let shadow = Recipe {
-            vertex: "caster",
-            fragment: None,
+            vertex: if is_cutout { "cutout_caster" } else { "caster" },
+            fragment: is_cutout.then_some("cutout_shadow"),
             groups: &[&globals.bindings, &shadows.cascades[0].bindings, &part.material, poses],
             output: Output::Shadow,
             ..picture
