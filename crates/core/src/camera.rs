@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::anchor::Locate;
-use crate::frame::View;
+use crate::frame::{Detail, View};
 use crate::param::Within;
 use crate::{Anchor, Curve, Problem, params};
 
@@ -16,6 +16,10 @@ params! {
         look_at: Option<Anchor> = None => "m";
         /// The angle from the picture's bottom to its top.
         fov: Curve = 40.0.into() => "degrees", 1.0..=150.0;
+        /// Multiplies the triangles that a tree is drawn with, for its size in the picture.
+        detail: Curve = Detail::default().mesh.into() => "", 0.01..=1000.0;
+        /// Leaves that point within about this angle flutter as one set. It widens as a tree's mesh thins.
+        leaf_precision: f32 = Detail::default().set_angle => "degrees", 1.0..=90.0;
         /// Later shots, in order of time.
         cuts: Vec<CutDef> = Vec::new();
     }
@@ -52,6 +56,10 @@ impl CameraDef {
             _ => check(&cut.at, &cut.look_at).within(index),
         };
         self.cuts.iter().enumerate().try_for_each(check_cut).within("cuts")
+    }
+
+    pub(crate) fn detail_at(&self, time: f64) -> Detail {
+        Detail { mesh: self.detail.at(time), set_angle: self.leaf_precision }
     }
 
     /// The view at `time`. `extent` gives the corners of everything, for a camera that must frame it.

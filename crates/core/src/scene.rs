@@ -2,6 +2,7 @@
 
 use crate::actor::ActorDef;
 use crate::field::Field;
+use crate::forest::ForestDef;
 use crate::param::{ANY, Named, Param};
 use crate::particles::{ArrowsDef, ParticlesDef, TracersDef};
 use crate::stage::{GroundDef, SkyDef};
@@ -38,6 +39,8 @@ params! {
         actors: Named<ActorDef> = Named::default();
         /// Trees.
         trees: Named<TreeDef> = Named::default();
+        /// Forests.
+        forests: Named<ForestDef> = Named::default();
         /// Flocks.
         flocks: Named<FlockDef> = Named::default();
         /// Hives and their bees.
@@ -79,6 +82,7 @@ impl Scene {
         add_all(&mut world, &self.terrains)?;
         add_all(&mut world, &self.actors)?;
         add_all(&mut world, &self.trees)?;
+        add_all(&mut world, &self.forests)?;
         add_all(&mut world, &self.flocks)?;
         add_all(&mut world, &self.hives)?;
         for (name, def) in self.particles.iter() {

@@ -11,7 +11,7 @@ use crate::resources::Gpu;
 use crate::shadow::{Shadows, sun_space};
 use crate::sky::Sky;
 use crate::target::Target;
-use crate::things::Things;
+use crate::things::{Things, Viewer};
 use crate::{Error, Picture};
 
 /// Draws frames at one size, under one sky. A picture depends on its frame alone.
@@ -69,7 +69,9 @@ impl Renderer {
         let camera = Camera::new(&frame.view, target.aspect());
         let sun_space = sun_space(globals.sun(), &camera);
         globals.update(gpu, frame, &camera, sun_space);
-        things.update(gpu, globals, shadows, frame, &camera, &sun_space)?;
+        let height = target.texture().height();
+        let viewer = Viewer { frame, camera: &camera, sun_space: &sun_space, height };
+        things.update(gpu, globals, shadows, &viewer)?;
         if let Some(land) = land {
             land.update(gpu, frame, &camera);
         }

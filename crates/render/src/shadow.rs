@@ -43,6 +43,11 @@ impl Footprint {
         let farthest = self.high.max(-self.low).truncate().max_element();
         nearest < SIDES[cascade] / 2.0 && (cascade == 0 || farthest > CORE * SIDES[cascade - 1])
     }
+
+    /// A bit for each cascade that it matters to.
+    pub fn cascades(&self) -> u8 {
+        (0..SIDES.len()).map(|cascade| u8::from(self.matters_to(cascade)) << cascade).sum()
+    }
 }
 
 /// One square.

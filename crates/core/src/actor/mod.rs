@@ -104,6 +104,7 @@ impl Actor {
     /// What outputs see of him. Its name is empty.
     pub fn view(&self) -> Thing {
         Thing {
+            copies: None,
             name: String::new(),
             model: self.model.clone(),
             instances: Some(Instances {

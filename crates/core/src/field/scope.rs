@@ -35,9 +35,12 @@ impl Scope<'_> {
 
     /// Flattens a field, if there is one, that must be a scalar.
     pub fn scalar(self, field: &Option<Field>) -> Result<Option<Sampler>, Problem> {
-        let flatten =
-            |field| Builder::new(self).finish(|builder, point| builder.scalar_field(field, point));
-        field.as_ref().map(flatten).transpose()
+        field.as_ref().map(|field| self.scalar_of(field)).transpose()
+    }
+
+    /// Flattens a field that must be a scalar.
+    pub fn scalar_of(self, field: &Field) -> Result<Sampler, Problem> {
+        Builder::new(self).finish(|builder, point| builder.scalar_field(field, point))
     }
 
     /// Flattens a field, if there is one, that must be a velocity.

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows a bee from a bird: a [`Thing`] is a [`Model`], instances of it, and a pose.
 
+mod copies;
 mod instances;
 mod mesh;
 mod model;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use glam::{Quat, Vec3};
 
+pub use copies::{Bulk, Closeup, Copies, Detail, Levels, Rigging, Stand};
 pub use instances::{Change, Channel, Instances, Resident};
 pub use mesh::{Mesh, Vertex};
 pub use model::{Bone, Finish, Hinge, Material, Model, Mount, Part, Rig, Tap};
@@ -29,6 +31,8 @@ pub struct Frame {
     pub view: View,
     /// The velocity of the air that moves the grass, at the point that the camera looks at.
     pub breeze: Vec3,
+    /// How finely the scene asks to be drawn.
+    pub detail: Detail,
 }
 
 /// A camera at one moment. It never rolls.
@@ -55,6 +59,8 @@ pub struct Thing {
     pub instances: Option<Instances>,
     /// Where each bone of the model is, in the world.
     pub pose: Vec<Joint>,
+    /// Shared models with levels of detail, which the pose bends. A renderer draws these in place of `model`.
+    pub copies: Option<Copies>,
 }
 
 /// One bone at one moment.
@@ -72,22 +78,36 @@ fn blend_each<T: Copy>(now: &mut [T], next: &[T], blend: impl Fn(T, T) -> T) {
     now.iter_mut().zip(next).for_each(|(now, next)| *now = blend(*now, *next));
 }
 
+impl Joint {
+    fn toward(self, other: Self, t: f32) -> Self {
+        Self {
+            position: self.position + (other.position - self.position) * t,
+            rotation: self.rotation.lerp(other.rotation, t),
+            wind: self.wind + (other.wind - self.wind) * t,
+        }
+    }
+}
+
+fn blend_joints(now: &mut [Joint], next: &[Joint], t: f32) {
+    blend_each(now, next, |now, next| now.toward(next, t));
+}
+
 impl Frame {
     /// Moves this frame `t` of the way, from 0 to 1, to a later one of the same world.
     pub fn blend(&mut self, next: &Frame, t: f32) {
         self.time += (next.time - self.time) * f64::from(t);
         self.breeze = self.breeze.lerp(next.breeze, t);
+        self.detail.mesh += (next.detail.mesh - self.detail.mesh) * t;
         if self.view.shot == next.view.shot {
             self.view.eye = self.view.eye.lerp(next.view.eye, t);
             self.view.target = self.view.target.lerp(next.view.target, t);
             self.view.fov += (next.view.fov - self.view.fov) * t;
         }
         for (thing, next) in self.things.iter_mut().zip(&next.things) {
-            blend_each(&mut thing.pose, &next.pose, |a, b| Joint {
-                position: a.position + (b.position - a.position) * t,
-                rotation: a.rotation.lerp(b.rotation, t),
-                wind: a.wind + (b.wind - a.wind) * t,
-            });
+            blend_joints(&mut thing.pose, &next.pose, t);
+            if let (Some(copies), Some(next)) = (&mut thing.copies, &next.copies) {
+                copies.blend(next, t);
+            }
             if let (Some(instances), Some(next)) = (&mut thing.instances, &next.instances) {
                 instances.blend(next, t);
             }

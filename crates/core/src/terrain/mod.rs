@@ -113,6 +113,10 @@ impl Terrain {
         Ok(Self { survey, model: Arc::default(), extent })
     }
 
+    pub fn def(&self) -> &TerrainDef {
+        &self.survey.def
+    }
+
     /// A terrain has no state to carry on from.
     pub fn resume(&mut self, _: &Self) {}
 

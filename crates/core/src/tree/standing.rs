@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use super::sway::{Loads, Placed, Rigidity, Sway, Timber};
 use super::{Shape, Skeleton, Species, grow};
 use crate::field::{Field, Sampler};
-use crate::frame::{Joint, Model, Thing};
+use crate::frame::{Copies, Joint, Levels, Model, Thing};
 use crate::hash::StateHash;
 use crate::param::{ANY, File, Param, Within};
 use crate::world::Tick;
@@ -53,6 +53,7 @@ pub(crate) struct Tree {
     shape: Arc<Shape>,
     /// Made when it is first asked for: a run that draws nothing needs no mesh.
     model: Arc<OnceLock<Arc<Model>>>,
+    levels: Arc<OnceLock<Arc<Levels>>>,
     extent: [Vec3; 2],
     sway: Sway,
 }
@@ -80,7 +81,14 @@ impl Tree {
         let timber = Timber::new(shape.skeleton(), def, def.skeleton.is_none());
         let placed = Placed { timber: &timber, at: def.at, turn: Quat::IDENTITY, scale: 1.0 };
         let sway = Sway::new(&[placed], def)?;
-        Ok(Self { at: def.at, shape: Arc::new(shape), model: Arc::default(), extent, sway })
+        Ok(Self {
+            at: def.at,
+            shape: Arc::new(shape),
+            model: Arc::default(),
+            levels: Arc::default(),
+            extent,
+            sway,
+        })
     }
 
     /// Carries on from how `former` is bent, if it has the same skeleton.
@@ -123,7 +131,11 @@ impl Tree {
     }
 
     pub fn view(&self) -> Thing {
+        let shape = self.shape.clone();
+        let levels =
+            self.levels.get_or_init(|| Levels::new(move |detail| shape.model_at(detail)).into());
         Thing {
+            copies: Some(Copies::single(levels.clone(), self.at)),
             model: self.model.get_or_init(|| Arc::new(self.shape.model(self.at))).clone(),
             pose: (0..self.shape.skeleton().points().len())
                 .map(|point| self.joint(point))

@@ -136,15 +136,18 @@ impl World {
         let scope = Scope { baked: &baked, ..self.scope(&fields, "") };
         scope.check_all()?;
         let users = self.things.names().zip(&self.defs);
-        // A terrain keeps no sampler: it is made from its fields.
-        let terrains: Vec<(usize, Live)> = (self.things.names().zip(&self.defs).enumerate())
-            .filter(|(_, (_, def))| matches!(***def, ThingDef::Terrain(_)))
+        // Terrains and forests are made from their fields.
+        let remade: Vec<(usize, Live)> = (self.things.names().zip(&self.defs).enumerate())
+            .filter(|(_, (_, def))| matches!(***def, ThingDef::Terrain(_) | ThingDef::Forest(_)))
             .map(|(index, (user, def))| Ok((index, self.live(def, Scope { user, ..scope })?)))
             .collect::<Result<_, Problem>>()?;
         self.samplers = users
             .map(|(name, def)| self.samplers_of(def, Scope { user: name, ..scope }))
             .collect::<Result<_, _>>()?;
-        terrains.into_iter().for_each(|(index, terrain)| self.things.0[index].1 = terrain);
+        for (index, mut thing) in remade {
+            thing.resume(&self.things.0[index].1);
+            self.things.0[index].1 = thing;
+        }
         (self.fields, self.baked) = (Arc::new(fields), baked);
         Ok(())
     }
@@ -284,10 +287,12 @@ impl World {
 
     /// Actors, trees and flocks feel only fields, so they all move at once.
     fn move_free_things(&mut self, tick: &Tick) {
+        let focus = self.view().eye;
         self.things.0.par_iter_mut().zip(&self.samplers).for_each(
             |((_, thing), fields)| match thing {
                 Live::Actor(actor) => actor.step(tick.time, tick.dt),
                 Live::Tree(tree) => tree.step(tick, fields[0].as_ref()),
+                Live::Forest(forest) => forest.step(tick, fields[0].as_ref(), focus),
                 Live::Flock(flock) => flock.step(tick, fields),
                 Live::Tracers(marks) | Live::Arrows(marks) => marks.step(tick, &fields[0]),
                 Live::Particles(_) => {}
@@ -334,13 +339,13 @@ impl World {
         self.camera.view(self.time(), &self.things, || self.things.extent())
     }
 
-    /// The wind at `place` of the first tree that has one.
+    /// The wind at `place` of the first tree or forest that has one.
     fn breeze(&self, place: Vec3) -> Vec3 {
         let trees = self
             .things
             .iter()
             .zip(&self.samplers)
-            .filter(|((_, thing), _)| matches!(thing, Live::Tree(_)));
+            .filter(|((_, thing), _)| matches!(thing, Live::Tree(_) | Live::Forest(_)));
         trees
             .filter_map(|(_, fields)| fields[0].as_ref())
             .next()

@@ -67,6 +67,7 @@ impl World {
             time: tick.time,
             things: self.things.iter().enumerate().map(thing).collect(),
             breeze: self.breeze(view.target),
+            detail: self.camera.detail_at(tick.time),
             view,
         }
     }

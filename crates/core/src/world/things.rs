@@ -7,6 +7,7 @@ use crate::actor::{Actor, ActorDef};
 use crate::anchor::Locate;
 use crate::field::{Field, Moment, Scope};
 use crate::flock::{Flock, FlockDef};
+use crate::forest::{Forest, ForestDef};
 use crate::frame::{Resident, Thing};
 use crate::hash::StateHash;
 use crate::hive::{Hive, HiveDef};
@@ -71,6 +72,8 @@ kinds_of_thing! {
     Terrain(TerrainDef) in "terrains",
     /// A tree.
     Tree(TreeDef) in "trees",
+    /// A forest.
+    Forest(ForestDef) in "forests",
     /// A flock.
     Flock(FlockDef) in "flocks",
     /// A hive and its bees.
@@ -89,6 +92,7 @@ impl ThingDef {
         match self {
             Self::Terrain(_) => Vec::new(),
             Self::Tree(tree) => vec![("wind", &tree.wind)],
+            Self::Forest(forest) => vec![("wind", &forest.wind)],
             Self::Flock(flock) => vec![("steer", &flock.steer), ("carry", &flock.carry)],
             Self::Particles(def) => {
                 vec![("carry", &def.carry), ("floor", &def.floor), ("current", &def.current)]
@@ -120,6 +124,15 @@ impl ThingDef {
                 Ok(sampler)
             })?)),
             Self::Tree(def) => Live::Tree(Box::new(Tree::new(def, random)?)),
+            Self::Forest(def) => {
+                let terrain = def.terrain.as_deref().map(|name| things.terrain(name));
+                let terrain = terrain.transpose().within("terrain")?;
+                Live::Forest(Box::new(Forest::new(def, random, terrain, |field| {
+                    let mut sampler = scope.scalar_of(field)?;
+                    sampler.prepare(&Moment { time: 0.0, things });
+                    Ok(sampler)
+                })?))
+            }
             Self::Flock(def) => Live::Flock(Box::new(Flock::new(def, random)?)),
             Self::Particles(def) => {
                 Live::Particles(Box::new(Particles::new(def, random, time, things)?))
@@ -143,6 +156,7 @@ impl Live {
             Self::Actor(actor) => actor.view(),
             Self::Terrain(terrain) => terrain.view(),
             Self::Tree(tree) => tree.view(),
+            Self::Forest(forest) => forest.view(),
             Self::Flock(flock) => flock.view(tick, resident),
             Self::Hive(hive) => hive.view(tick, resident),
             Self::Particles(particles) => particles.view(),
@@ -169,6 +183,13 @@ impl Things {
         extents
             .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
             .unwrap_or([Vec3::ZERO, Vec3::splat(4.0)])
+    }
+
+    fn terrain(&self, name: &str) -> Result<&TerrainDef, Problem> {
+        self.pick("terrain", name, |thing| match thing {
+            Live::Terrain(terrain) => Some(terrain.def()),
+            _ => None,
+        })
     }
 
     /// What `pick` makes of the thing called `name`, or the fault of naming one that it does not take.

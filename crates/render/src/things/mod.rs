@@ -1,7 +1,9 @@
 //! Draws a frame's things, part by part.
 
+mod copies;
 mod instances;
 mod models;
+mod pieces;
 mod poses;
 mod resident;
 mod style;
@@ -11,16 +13,16 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::Mat4;
-use wildwind_core::frame::{Frame, Rig};
+use wildwind_core::frame::Rig;
 
+use self::copies::Shared;
+pub use self::copies::Viewer;
 use self::instances::InstanceBuffers;
 use self::models::{GpuPart, Models};
 use self::poses::Poses;
 use self::resident::ResidentParts;
 use self::style::{Pipelines, Style};
 use crate::Error;
-use crate::camera::Camera;
 use crate::globals::Globals;
 use crate::resources::Gpu;
 use crate::shadow::{Footprint, Shadows};
@@ -30,7 +32,7 @@ struct Batch {
     part: Arc<GpuPart>,
     /// The placements of an instanced part.
     placements: Option<wgpu::Buffer>,
-    /// Those to draw. A skinned part has one instance, whose index is that of its first bone.
+    /// Those to draw. A skinned part has one instance, whose index is that of its first texel.
     instances: Range<u32>,
     /// Those of them that the camera may see.
     seen: Range<u32>,
@@ -39,6 +41,7 @@ struct Batch {
 
 pub struct Things {
     models: Models,
+    shared: Shared,
     poses: Poses,
     instances: InstanceBuffers,
     resident: ResidentParts,
@@ -50,6 +53,7 @@ impl Things {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             models: Models::default(),
+            shared: Shared::default(),
             poses: Poses::new(gpu),
             instances: InstanceBuffers::default(),
             resident: ResidentParts::default(),
@@ -58,25 +62,34 @@ impl Things {
         }
     }
 
-    /// Sends the device what `frame` needs, and lists its batches.
+    /// Sends the device what the viewer's frame needs, and lists its batches.
     pub fn update(
         &mut self,
         gpu: &Gpu,
         globals: &Globals,
         shadows: &Shadows,
-        frame: &Frame,
-        camera: &Camera,
-        sun_space: &Mat4,
+        viewer: &Viewer,
     ) -> Result<(), Error> {
+        let &Viewer { frame, camera, sun_space, .. } = viewer;
+        self.shared.keep_only(frame);
         self.models.keep_only(&frame.things);
         self.instances.restart();
         self.batches.clear();
-        let first_bones = self.poses.update(gpu, &frame.things);
-        for (thing, first_bone) in frame.things.iter().zip(first_bones) {
+        self.poses.restart();
+        for thing in &frame.things {
+            if let Some(copies) = &thing.copies {
+                self.batches.extend(self.shared.place(
+                    gpu,
+                    &mut self.models,
+                    &mut self.poses,
+                    viewer,
+                    copies,
+                    &thing.pose,
+                ));
+                continue;
+            }
+            let first_texel = self.poses.add(thing);
             for (source, part) in self.models.parts(gpu, &thing.model) {
-                self.pipelines.entry(part.style).or_insert_with(|| {
-                    Pipelines::new(gpu, part, globals, shadows, &self.poses.bindings)
-                });
                 match (&source.rig, &thing.instances) {
                     (Rig::Skinned, _) => {
                         let spheres =
@@ -85,8 +98,8 @@ impl Things {
                         self.batches.push(Batch {
                             part: part.clone(),
                             placements: None,
-                            instances: first_bone..first_bone + 1,
-                            seen: first_bone..first_bone + u32::from(seen),
+                            instances: first_texel..first_texel + 1,
+                            seen: first_texel..first_texel + u32::from(seen),
                             footprint: Footprint::of(sun_space, spheres()),
                         });
                     }
@@ -103,6 +116,12 @@ impl Things {
                     (Rig::Instanced(_), None) => {}
                 }
             }
+        }
+        self.poses.upload(gpu)?;
+        for Batch { part, .. } in &self.batches {
+            self.pipelines.entry(part.style).or_insert_with(|| {
+                Pipelines::new(gpu, part, globals, shadows, &self.poses.bindings)
+            });
         }
         Ok(())
     }
@@ -137,6 +156,9 @@ impl Things {
         pass.set_bind_group(3, &self.poses.bindings.group, &[]);
         if let Some(placements) = &batch.placements {
             pass.set_vertex_buffer(1, placements.slice(..));
+        }
+        if let Some(pieces) = &batch.part.pieces {
+            pass.set_vertex_buffer(2, pieces.slice(..));
         }
         batch.part.mesh.draw(pass, instances);
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 use wildwind_core::frame::{Material, Model, Part, Rig, Thing, Vertex};
 
+use super::pieces::Piece;
 use super::style::Style;
 use super::textures::Textures;
 use crate::resources::Gpu;
@@ -15,6 +16,8 @@ pub struct GpuPart {
     pub mesh: GpuMesh,
     pub material: Bindings,
     pub style: Style,
+    /// The pieces of a level of a shared model.
+    pub pieces: Option<wgpu::Buffer>,
     /// No vertex is farther than this from its bone, or from the origin of an instanced part.
     pub reach: f32,
 }
@@ -56,6 +59,7 @@ impl GpuPart {
                 Resource::Texture(&textures.get(gpu, texture)),
             ]),
             style: Style::of(part),
+            pieces: None,
             reach: part.mesh.vertices.iter().map(reach).fold(0.0, f32::max),
         }
     }
@@ -76,6 +80,13 @@ fn address(model: &Arc<Model>) -> usize {
 }
 
 impl Models {
+    /// A part of one level of a shared model, for the caller to keep.
+    pub fn copied(&mut self, gpu: &Gpu, model: &Model, part: &Part, pieces: &[Piece]) -> GpuPart {
+        let plain = GpuPart::new(gpu, &mut self.1, model, part);
+        let pieces = Some(gpu.buffer_of(wgpu::BufferUsages::VERTEX, pieces));
+        GpuPart { style: plain.style.copied(), pieces, ..plain }
+    }
+
     pub fn keep_only(&mut self, things: &[Thing]) {
         let used: HashSet<usize> = things.iter().map(|thing| address(&thing.model)).collect();
         self.0.retain(|address, _| used.contains(address));

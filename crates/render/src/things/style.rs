@@ -5,8 +5,10 @@
 use wgpu::{VertexAttribute, VertexStepMode, vertex_attr_array};
 use wildwind_core::frame::{Finish, Part, Rig, Vertex};
 
+use super::copies::Placing;
 use super::instances::Instance;
 use super::models::GpuPart;
+use super::pieces::Piece;
 use crate::globals::Globals;
 use crate::pipeline::{Output, Recipe, buffer_layout, shader};
 use crate::resources::Bindings;
@@ -20,6 +22,17 @@ const VERTEX: [VertexAttribute; 7] = vertex_attr_array![
 const INSTANCE: [VertexAttribute; 5] = vertex_attr_array![
     7 => Float32x3, 8 => Float32x3, 9 => Float32x3, 10 => Float32x3, 11 => Unorm8x4,
 ];
+
+const PLACING: [VertexAttribute; 3] = vertex_attr_array![7 => Uint32x2, 8 => Float32, 9 => Float32];
+const PIECE: [VertexAttribute; 3] =
+    vertex_attr_array![10 => Float32x3, 11 => Uint32, 12 => Uint32x2];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Motion {
+    Skinned,
+    Instanced,
+    Copied,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Surface {
@@ -35,7 +48,7 @@ enum Surface {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Style {
     surface: Surface,
-    skinned: bool,
+    motion: Motion,
 }
 
 impl Style {
@@ -51,7 +64,13 @@ impl Style {
             Finish::Plain if is_textured => Surface::Textured,
             Finish::Plain => Surface::Smooth,
         };
-        Self { surface, skinned: matches!(part.rig, Rig::Skinned) }
+        let motion = if let Rig::Skinned = part.rig { Motion::Skinned } else { Motion::Instanced };
+        Self { surface, motion }
+    }
+
+    /// The same surface, on the copies of a shared model.
+    pub fn copied(self) -> Self {
+        Self { motion: Motion::Copied, ..self }
     }
 
     /// Whether what is behind shows through, so that it must be drawn last.
@@ -78,12 +97,21 @@ impl Pipelines {
             buffer_layout::<Vertex>(VertexStepMode::Vertex, &VERTEX),
             buffer_layout::<Instance>(VertexStepMode::Instance, &INSTANCE),
         ];
-        let (shader, buffers) = match part.style.skinned {
-            true => (
-                shader!(gpu, "shadow", "skinned", "surface", "terrain", "landscape"),
+        let copied = [
+            buffers[0].clone(),
+            buffer_layout::<Placing>(VertexStepMode::Instance, &PLACING),
+            buffer_layout::<Piece>(VertexStepMode::Vertex, &PIECE),
+        ];
+        let (shader, buffers) = match part.style.motion {
+            Motion::Copied => (
+                shader!(gpu, "shadow", "bones", "copied", "surface", "terrain", "landscape"),
+                &copied[..],
+            ),
+            Motion::Skinned => (
+                shader!(gpu, "shadow", "bones", "skinned", "surface", "terrain", "landscape"),
                 &buffers[..1],
             ),
-            false => (
+            Motion::Instanced => (
                 shader!(gpu, "shadow", "instanced", "surface", "terrain", "landscape"),
                 &buffers[..],
             ),

@@ -13,6 +13,7 @@ use crate::lanes::ROW;
 const MAX_SLOTS: usize = 4_000_000;
 
 /// Chains side by side, the longest first. Segment `n` of each is in the bundle's row `n`.
+#[derive(Clone)]
 pub(super) struct Bundle {
     pub first_slot: usize,
     /// Segments in each lane; zero in an unused one.
@@ -21,6 +22,7 @@ pub(super) struct Bundle {
     pub parents: [Option<u32>; ROW],
 }
 
+#[derive(Clone)]
 pub(super) struct Layout {
     /// Parents come before their children.
     pub bundles: Vec<Bundle>,

@@ -2,6 +2,7 @@
 
 pub(crate) mod coarse;
 mod layout;
+mod replant;
 mod rigidity;
 mod segment;
 mod timber;
@@ -56,6 +57,7 @@ pub(crate) struct Sway {
 }
 
 /// All that never changes.
+#[derive(Clone)]
 struct Wood {
     layout: Layout,
     rods: Table<Rod<f32>>,
