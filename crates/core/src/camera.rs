@@ -1,4 +1,4 @@
-//! The scene's camera. It only watches, and never touches the simulation.
+//! The scene's camera. It only watches, though it is also the focus of a scene that gives none.
 
 use glam::Vec3;
 
@@ -62,6 +62,18 @@ impl CameraDef {
         Detail { mesh: self.detail.at(time), set_angle: self.leaf_precision }
     }
 
+    /// How many cuts there have been by `time`.
+    fn shot(&self, time: f64) -> usize {
+        self.cuts.partition_point(|cut| cut.time <= time)
+    }
+
+    /// Where it stands at `time`, if that is stated, and its angle of view.
+    pub(crate) fn stand(&self, time: f64) -> (Option<&Anchor>, f32) {
+        let cuts = || self.cuts[..self.shot(time)].iter().rev();
+        let at = cuts().find_map(|cut| cut.at.as_ref()).or(self.at.as_ref());
+        (at, cuts().find_map(|cut| cut.fov.as_ref()).unwrap_or(&self.fov).at(time))
+    }
+
     /// The view at `time`. `extent` gives the corners of everything, for a camera that must frame it.
     pub(crate) fn view(
         &self,
@@ -69,11 +81,9 @@ impl CameraDef {
         things: &dyn Locate,
         extent: impl Fn() -> [Vec3; 2],
     ) -> View {
-        let shot = self.cuts.partition_point(|cut| cut.time <= time);
-        let cuts = || self.cuts[..shot].iter().rev();
-        let at = cuts().find_map(|cut| cut.at.as_ref()).or(self.at.as_ref());
-        let look_at = cuts().find_map(|cut| cut.look_at.as_ref()).or(self.look_at.as_ref());
-        let fov = cuts().find_map(|cut| cut.fov.as_ref()).unwrap_or(&self.fov).at(time);
+        let (shot, (at, fov)) = (self.shot(time), self.stand(time));
+        let mut cuts = self.cuts[..shot].iter().rev();
+        let look_at = cuts.find_map(|cut| cut.look_at.as_ref()).or(self.look_at.as_ref());
 
         let [low, high] = if at.and(look_at).is_some() { [Vec3::ZERO; 2] } else { extent() };
         let target = look_at.map_or(low.midpoint(high), |anchor| anchor.locate(time, things));

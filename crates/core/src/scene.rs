@@ -9,7 +9,9 @@ use crate::stage::{GroundDef, SkyDef};
 use crate::terrain::TerrainDef;
 use crate::tree::TreeDef;
 use crate::world::RATES;
-use crate::{CameraDef, FlockDef, HiveDef, Problem, Settings, Simd, ThingDef, World, params};
+use crate::{
+    Anchor, CameraDef, FlockDef, HiveDef, Problem, Settings, Simd, ThingDef, World, params,
+};
 
 /// The newest version of the scene format.
 pub const FORMAT_VERSION: u32 = 1;
@@ -53,6 +55,8 @@ params! {
         arrows: Named<ArrowsDef> = Named::default();
         /// The camera.
         camera: CameraDef = CameraDef::default();
+        /// Trees are simulated more coarsely the farther they are from here. Without it: the camera, if that has an `at`.
+        focus: Option<Anchor> = None => "m";
         /// The sky and the sun.
         sky: SkyDef = SkyDef::default();
         /// The ground.
@@ -93,6 +97,7 @@ impl Scene {
         add_all(&mut world, &self.arrows)?;
         world.check_fields()?;
         world.set_camera(self.camera.clone())?;
+        world.set_focus(self.focus.clone())?;
         Ok(world)
     }
 }

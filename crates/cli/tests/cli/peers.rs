@@ -57,3 +57,31 @@ fn a_pole_sways_as_mujoco_and_beam_theory_say() {
         assert!((found / expected - 1.0).abs() < tolerance, "{what}: {found}, not {expected}");
     }
 }
+
+#[test]
+fn a_branching_tree_sways_as_mujoco_says_in_steady_and_gusting_wind() {
+    const TOP: usize = 126;
+    let studio = Studio::new();
+    let mujoco = Array::read(&*studio.read("tree-top.npy"));
+    for (case, gust) in [0.0, 5.0].into_iter().enumerate() {
+        let keys = (0..=100).map(|key| f64::from(key) / 20.0).map(|time| {
+            format!("[{time},[{},0,0]]", 10.0 + gust * (std::f64::consts::PI * time).sin())
+        });
+        let wind = format!("fields.air.vector=[{}]", keys.collect::<Vec<_>>().join(","));
+        let points = &studio.arrays(&format!(
+            "run pole.toml --set trees.pole.skeleton=tree.csv --set duration=5 --set {wind}"
+        ))["pole.position"];
+        let ours: Vec<f32> =
+            (0..300).flat_map(|frame| &points.frame(frame)[3 * TOP..][..3]).copied().collect();
+        let peak_and_last = |path: &[f32]| {
+            let sway = path.chunks(3).map(|point| {
+                point.iter().zip(path).map(|(now, rest)| (now - rest).powi(2)).sum::<f32>().sqrt()
+            });
+            sway.fold([0.0, 0.0], |[peak, _], now| [now.max(peak), now])
+        };
+        for (found, expected) in peak_and_last(&ours).iter().zip(peak_and_last(mujoco.frame(case)))
+        {
+            assert!((found / expected - 1.0).abs() < 0.1, "gust {gust}: {found}, not {expected}");
+        }
+    }
+}

@@ -24,5 +24,5 @@ pub use sketch::Sketch;
 pub use species::{Bark, Card, Crown, Envelope, Leaves, Level, Outline, Pattern, Species};
 pub(crate) use standing::Tree;
 pub use standing::{TreeDef, WoodDef};
-pub use sway::{Loads, Rigidity};
+pub use sway::{Detail, Loads, Rigidity};
 pub(crate) use sway::{Placed, Sway, Timber, wgsl};

@@ -2,9 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
-use super::sway::{Loads, Placed, Rigidity, Sway, Timber};
+use super::sway::{Detail, Loads, Rigidity, Swaying, Timber};
 use super::{Shape, Skeleton, Species, grow};
 use crate::field::{Field, Sampler};
 use crate::frame::{Copies, Joint, Levels, Model, Thing};
@@ -32,6 +32,8 @@ params! {
         rigidity: Rigidity = 0.5.into() => "", 0.0..=1.0;
         /// Which wind bends a segment: that on all it carries, or only its own, which is cheaper.
         loads: Loads = Loads::Carried;
+        /// How finely it is simulated. Without it: `"auto"` for a grown tree, and `"full"` for a skeleton.
+        detail: Option<Detail> = None;
         /// What it is made of.
         wood: WoodDef = WoodDef::default();
     }
@@ -55,7 +57,7 @@ pub(crate) struct Tree {
     model: Arc<OnceLock<Arc<Model>>>,
     levels: Arc<OnceLock<Arc<Levels>>>,
     extent: [Vec3; 2],
-    sway: Sway,
+    sway: Swaying,
 }
 
 impl Tree {
@@ -78,9 +80,9 @@ impl Tree {
         let points = shape.skeleton().points().iter().map(|point| def.at + point.position);
         let extent = points
             .fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)]);
-        let timber = Timber::new(shape.skeleton(), def, def.skeleton.is_none());
-        let placed = Placed { timber: &timber, at: def.at, turn: Quat::IDENTITY, scale: 1.0 };
-        let sway = Sway::new(&[placed], def)?;
+        let grown = def.skeleton.is_none();
+        let detail = def.detail.unwrap_or(if grown { Detail::Auto } else { Detail::Full });
+        let sway = Swaying::new(&Timber::new(shape.skeleton(), def, grown), def, detail)?;
         Ok(Self {
             at: def.at,
             shape: Arc::new(shape),
@@ -98,8 +100,12 @@ impl Tree {
         }
     }
 
-    pub fn step(&mut self, tick: &Tick, wind: Option<&Sampler>) {
-        self.sway.step(tick, wind);
+    /// If it `carries` something, it takes no notice of the focus.
+    pub fn step(&mut self, tick: &Tick, wind: Option<&Sampler>, carries: bool) {
+        let [low, high] = self.extent;
+        let focus = tick.focus.filter(|_| !carries);
+        let size = focus.map(|focus| focus.share(low.midpoint(high), (high - low).max_element()));
+        self.sway.step(tick, wind, size.unwrap_or(f32::INFINITY));
     }
 
     pub fn skeleton(&self) -> &Skeleton {
@@ -107,7 +113,7 @@ impl Tree {
     }
 
     pub fn joint(&self, point: usize) -> Joint {
-        self.sway.joint(point, self.at + self.shape.skeleton().points()[point].position)
+        self.sway.joint(point, self.skeleton().points(), self.at)
     }
 
     /// Where the point that rests nearest to `place` is now.
@@ -137,9 +143,7 @@ impl Tree {
         Thing {
             copies: Some(Copies::single(levels.clone(), self.at)),
             model: self.model.get_or_init(|| Arc::new(self.shape.model(self.at))).clone(),
-            pose: (0..self.shape.skeleton().points().len())
-                .map(|point| self.joint(point))
-                .collect(),
+            pose: self.sway.pose(self.skeleton().points(), self.at),
             ..Thing::default()
         }
     }

@@ -1,20 +1,23 @@
 //! The world: definitions in, handles out, and one `step`.
 
+mod focus;
 mod offload;
 mod things;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::Vec3;
 use rayon::prelude::*;
 
+pub(crate) use focus::Focus;
 pub use things::ThingDef;
 
 use crate::field::{Baked, Field, Moment, Sampler, Scope};
 use crate::frame::{Frame, Thing, View};
 use crate::hash::StateHash;
 use crate::param::{ANY, Named, Param, Within};
-use crate::{CameraDef, Problem, Random, Simd};
+use crate::{Anchor, CameraDef, Problem, Random, Simd};
 use things::{Live, Things};
 
 /// Metres a second squared.
@@ -46,6 +49,8 @@ pub(crate) struct Tick {
     /// Seconds, at the step's end.
     pub time: f64,
     pub dt: f32,
+    /// Without one, all is simulated in full.
+    pub focus: Option<Focus>,
     pub simd: Simd,
 }
 
@@ -80,6 +85,9 @@ pub struct World {
     fields: Arc<Named<Field>>,
     baked: Arc<Baked>,
     camera: Arc<CameraDef>,
+    focus: Option<Arc<Anchor>>,
+    /// The names of the trees that carry something.
+    carriers: Arc<BTreeSet<String>>,
     things: Things,
     /// For each thing, its definition and the fields that it takes.
     defs: Vec<Arc<ThingDef>>,
@@ -114,7 +122,12 @@ impl World {
     }
 
     fn tick(&self) -> Tick {
-        Tick { time: self.time(), dt: (1.0 / self.settings.rate) as f32, simd: self.settings.simd }
+        Tick {
+            time: self.time(),
+            focus: self.focus(),
+            dt: (1.0 / self.settings.rate) as f32,
+            simd: self.settings.simd,
+        }
     }
 
     fn scope<'a>(&'a self, fields: &'a Named<Field>, user: &'a str) -> Scope<'a> {
@@ -148,6 +161,7 @@ impl World {
             thing.resume(&self.things.0[index].1);
             self.things.0[index].1 = thing;
         }
+        self.note_carriers(fields.write().as_ref());
         (self.fields, self.baked) = (Arc::new(fields), baked);
         Ok(())
     }
@@ -219,6 +233,7 @@ impl World {
                 .in_thing(def.group(), name));
         }
         let (live, samplers) = self.build(name, &def)?;
+        self.note_carriers(def.write().as_ref());
         self.things.0.push((name.into(), live));
         self.defs.push(Arc::new(def));
         self.samplers.push(samplers);
@@ -242,6 +257,7 @@ impl World {
         let (name, former) = &self.things.0[index];
         let (mut live, samplers) = self.build(name, &def)?;
         live.resume(former);
+        self.note_carriers(def.write().as_ref());
         (self.things.0[index].1, self.defs[index], self.samplers[index]) =
             (live, Arc::new(def), samplers);
         Ok(())
@@ -265,6 +281,7 @@ impl World {
     /// Sets the camera. Whatever its anchors name must be in the world already.
     pub fn set_camera(&mut self, camera: CameraDef) -> Result<(), Problem> {
         camera.check(&ANY).and_then(|()| camera.check_among(&self.things)).within("camera")?;
+        self.note_carriers(camera.write().as_ref());
         self.camera = Arc::new(camera);
         Ok(())
     }
@@ -287,18 +304,20 @@ impl World {
 
     /// Actors, trees and flocks feel only fields, so they all move at once.
     fn move_free_things(&mut self, tick: &Tick) {
-        let focus = self.view().eye;
-        self.things.0.par_iter_mut().zip(&self.samplers).for_each(
-            |((_, thing), fields)| match thing {
+        let focus = tick.focus.map_or_else(|| self.view().eye, |focus| focus.at);
+        self.things.0.par_iter_mut().zip(&self.samplers).for_each(|((name, thing), fields)| {
+            match thing {
                 Live::Actor(actor) => actor.step(tick.time, tick.dt),
-                Live::Tree(tree) => tree.step(tick, fields[0].as_ref()),
+                Live::Tree(tree) => {
+                    tree.step(tick, fields[0].as_ref(), self.carriers.contains(name))
+                }
                 Live::Forest(forest) => forest.step(tick, fields[0].as_ref(), focus),
                 Live::Flock(flock) => flock.step(tick, fields),
                 Live::Tracers(marks) | Live::Arrows(marks) => marks.step(tick, &fields[0]),
                 Live::Particles(_) => {}
                 Live::Hive(_) | Live::Terrain(_) => {}
-            },
-        );
+            }
+        });
     }
 
     /// Hives go next, since they hang from branches and are bumped by actors.

@@ -11,7 +11,7 @@ use crate::forest::{Forest, ForestDef};
 use crate::frame::{Resident, Thing};
 use crate::hash::StateHash;
 use crate::hive::{Hive, HiveDef};
-use crate::param::{ANY, Named, Param, Within};
+use crate::param::{ANY, Named, Param, Value, Within};
 use crate::particles::{
     Arrows, ArrowsDef, Grove, Marks, Particles, ParticlesDef, Tracers, TracersDef,
 };
@@ -38,6 +38,10 @@ macro_rules! kinds_of_thing {
             /// The table of a scene that such things are in.
             pub(super) fn group(&self) -> &'static str {
                 match self {$(Self::$kind(_) => $group,)+}
+            }
+
+            pub(super) fn write(&self) -> Option<Value> {
+                match self {$(Self::$kind(def) => def.write(),)+}
             }
 
             fn check(&self) -> Result<(), Problem> {

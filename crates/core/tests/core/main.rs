@@ -19,5 +19,6 @@ mod particles;
 mod shaders;
 mod support;
 mod sway;
+mod sway_detail;
 mod water;
 mod world;

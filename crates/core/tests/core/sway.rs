@@ -1,7 +1,7 @@
 use std::f32::consts::{PI, TAU};
 
-use wildwind_core::field::{Field, WindDef};
-use wildwind_core::tree::{Point, Skeleton, Species, TreeDef};
+use wildwind_core::field::{BoxDef, Field, WindDef};
+use wildwind_core::tree::{Detail, Loads, Point, Skeleton, Species, TreeDef};
 use wildwind_core::*;
 
 use crate::support::*;
@@ -122,7 +122,11 @@ fn a_tree_is_stable_at_any_stiffness_wind_and_rate() {
         .into_iter()
         .flat_map(|r| [(r, 10.0, 60.0), (r, 60.0, 60.0), (r, 60.0, 8.0)])
     {
-        for def in [grown(), poles(40, &[Vec3::Y, Vec3::Z])] {
+        let coarse = TreeDef { detail: Some(Detail::Coarse), ..grown() };
+        let local = TreeDef { loads: Loads::Local, ..grown() };
+        for (kind, def) in
+            [grown(), coarse, local, poles(40, &[Vec3::Y, Vec3::Z])].into_iter().enumerate()
+        {
             let wind = WindDef { speed: keyed(&[(3.0, speed), (3.1, 0.0)]), ..Default::default() };
             let mut world =
                 standing(TreeDef { rigidity: rigidity.into(), ..def }, wind.into(), rate);
@@ -137,8 +141,7 @@ fn a_tree_is_stable_at_any_stiffness_wind_and_rate() {
                     .map(|(a, b)| a.distance(*b) * rate as f32)
                     .fold(0.0, f32::max);
                 let case = format!(
-                    "rigidity {rigidity}, rate {rate}, {speed} m/s, {} points, step {step}",
-                    now.len()
+                    "rigidity {rigidity}, rate {rate}, {speed} m/s, kind {kind}, step {step}"
                 );
                 assert!(
                     now.iter().all(|point| point.is_finite()) && fastest < 4.0 * speed,
@@ -178,4 +181,41 @@ fn a_limp_tree_comes_to_rest_in_a_steady_gale() {
             .zip(before)
             .all(|(now, before)| now.distance(before) < 0.01 && now.y < 0.5)
     );
+}
+
+#[test]
+fn a_released_pole_with_local_loads_swings_back_and_settles() {
+    let wind = WindDef {
+        speed: keyed(&[(8.0, 10.0), (8.01, 0.0)]),
+        gusts: 0.0.into(),
+        ..Default::default()
+    };
+    let def = TreeDef { loads: Loads::Local, ..poles(20, &[Vec3::Y]) };
+    let mut world = standing(def, wind.into(), 60.0);
+    run(&mut world, 480);
+    // A straight pole is the case in which local loads are exact: a cantilever's q L^4 / 8 E I.
+    let held = pose(&world)[20].x;
+    assert!((held / 0.0239 - 1.0).abs() < 0.03, "{held}");
+    let tip = |_| {
+        world.step();
+        pose(&world)[20].x
+    };
+    let tip: Vec<f32> = (0..600).map(tip).collect();
+    assert!(tip.iter().any(|&x| x < -0.3 * held) && tip[599].abs() < 0.01 * held);
+}
+
+#[test]
+fn a_gust_bends_the_near_side_of_a_crown_first() {
+    // Two poles lean apart, and a front that blows across them both travels from one to the other.
+    let front = BoxDef {
+        at: Anchor::Point(keyed(&[(0.0, Vec3::X * -30.0), (4.0, Vec3::X * 10.0)])),
+        size: Vec3::splat(40.0).into(),
+        ..Default::default()
+    };
+    let def = poles(10, &[Vec3::new(-0.8, 0.6, 0.0), Vec3::new(0.8, 0.6, 0.0)]);
+    let mut world = standing(def, Field::from(front) * Field::uniform(Vec3::Z * 10.0), 60.0);
+    run(&mut world, 50);
+    assert!(pose(&world)[10].z > 0.01 && pose(&world)[20].z < 1e-3, "{:?}", pose(&world));
+    run(&mut world, 70);
+    assert!(pose(&world)[20].z > 0.01);
 }

@@ -16,7 +16,6 @@ pub(crate) struct Carrier {
     #[allow(dead_code)]
     pub along: f32,
     /// The part of the coarse joint's bend that is the point's own joint's. `None` in a lumped twig.
-    #[allow(dead_code)]
     pub share: Option<f32>,
 }
 

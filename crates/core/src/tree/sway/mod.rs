@@ -1,10 +1,13 @@
 //! Sways trees in the wind, in time linear in its segments.
 
+mod bends;
 pub(crate) mod coarse;
+mod detail;
 mod layout;
 mod replant;
 mod rigidity;
 mod segment;
+mod tier;
 mod timber;
 
 use std::sync::Arc;
@@ -12,6 +15,8 @@ use std::sync::Arc;
 use fearless_simd::Simd;
 use glam::{Quat, Vec3};
 
+pub use detail::Detail;
+pub(crate) use detail::Swaying;
 pub use rigidity::Rigidity;
 pub(crate) use segment::wgsl;
 pub(crate) use timber::Timber;
@@ -86,6 +91,10 @@ struct Work {
 
 fn at_rest() -> End<f32> {
     End { rotation: Rotation { scalar: 1.0, ..Rotation::default() }, ..End::default() }
+}
+
+fn quat(Rotation { vector, scalar }: Rotation<f32>) -> Quat {
+    Quat::from_xyzw(vector.x, vector.y, vector.z, scalar)
 }
 
 impl Placed<'_> {
@@ -186,16 +195,14 @@ impl Sway {
 
     /// The joint of point number `point`, which rests at `rest`.
     pub fn joint(&self, point: usize, rest: Vec3) -> Joint {
-        let Some(segment) = point.checked_sub(1) else {
+        if point == 0 {
             return Joint { position: rest, ..Joint::default() };
-        };
-        let slot = self.wood.layout.slot_of_segment[segment] as usize;
-        let End { rotation: Rotation { vector, scalar }, displacement, .. } =
-            self.state.ends.get(slot);
+        }
+        let End { rotation, displacement, .. } = self.end(point);
         Joint {
             position: rest + Vec3::from(displacement),
-            rotation: Quat::from_xyzw(vector.x, vector.y, vector.z, scalar),
-            wind: self.state.wind.get(slot).length(),
+            rotation: quat(rotation),
+            wind: self.wind(point).length(),
         }
     }
 

@@ -265,6 +265,22 @@ impl<F: Real> Rod<F> {
         )
     }
 
+    /// The rod with its joint at `bend`, which has been changing steadily over steps of `dt`.
+    #[inline(always)]
+    pub fn posed(&self, bend: Tracked<F>, dt: F, parent: &End<F>) -> (Motion<F>, End<F>) {
+        let rotation = parent.rotation * Rotation::from_bend(bend.now);
+        let shift = rotation.shift(self.span);
+        let spin = parent.spin + rotation.apply(bend.guess - bend.now) * (dt.constant(3.0) / dt);
+        let swing = spin.cross(self.span + shift);
+        let now = parent.velocity + swing.scaled(0.5);
+        let velocity = Tracked { now, guess: now };
+        let displacement = parent.displacement + shift;
+        (
+            Motion { bend, velocity, spin_guess: spin, span: self.span + shift },
+            End { rotation, displacement, spin, velocity: parent.velocity + swing },
+        )
+    }
+
     /// Where the rod's middle is now.
     #[inline(always)]
     pub fn middle(&self, motion: &Motion<F>, end: &End<F>) -> V3<F> {

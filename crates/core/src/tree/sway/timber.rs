@@ -87,7 +87,7 @@ impl Timber {
         // Each joint stands for half of its own segment and half of its parent. The ground is rigid.
         let mut halves = vec![0.0];
         for (point, maturity) in points.iter().zip(maturity).skip(1) {
-            let rigidity = def.rigidity.at(level_of(point));
+            let rigidity = def.rigidity.at(point.level as usize);
             let odds = rigidity / (1.0 - rigidity).max(1e-4);
             let modulus = f64::from(def.wood.modulus * (maturity * odds * odds).max(LIMPEST));
             // Limp wood would coil and whip like a heavy chain. To stream like a ribbon, it grows
@@ -160,19 +160,14 @@ impl Timber {
     }
 }
 
-fn level_of(point: &Point) -> usize {
-    point.level as usize
-}
-
 fn length_of(point: &Point, points: &[Point]) -> f32 {
     point.position.distance(points[point.parent as usize].position)
 }
 
 /// For each segment, its share of the stated stiffness: 1 at the root and at a parent branch.
 fn maturity(points: &[Point]) -> Vec<f32> {
-    let continues = |point: &Point| {
-        point.parent > 0 && level_of(point) == level_of(&points[point.parent as usize])
-    };
+    let continues =
+        |point: &Point| point.parent > 0 && point.level == points[point.parent as usize].level;
     let [mut behind, mut ahead] = [(); 2].map(|()| vec![0.0_f32; points.len()]);
     for (index, point) in points.iter().enumerate().skip(1).rev().filter(|(_, p)| continues(p)) {
         let parent = point.parent as usize;
