@@ -26,7 +26,7 @@ choice! {
         Full = "full",
         /// About one segment in six.
         Medium = "medium",
-        /// About one segment in forty.
+        /// About one segment in 24.
         Coarse = "coarse",
     }
 }
@@ -58,7 +58,7 @@ pub(crate) struct Swaying {
 impl Swaying {
     pub fn new(timber: &Timber, def: &TreeDef, detail: Detail) -> Result<Self, Problem> {
         let points = timber.0.len();
-        let [medium, coarse] = [6, 40].map(|fewer| Some((points / fewer).max(FEWEST)));
+        let [medium, coarse] = [6, 24].map(|fewer| Some((points / fewer).max(FEWEST)));
         let sizes: &[_] = match detail {
             Detail::Auto if points > 4 * FEWEST => &[None, medium, coarse],
             Detail::Auto | Detail::Full => &[None],

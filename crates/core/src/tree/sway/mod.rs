@@ -107,8 +107,11 @@ impl Placed<'_> {
             let length = span.length().max(1e-7);
             let stiffness = volume / beam.compliance.max(1e-24);
             let burden = burdens.as_ref().map(|burdens| burdens[index]);
-            let own_moment = beam.drag() * length / (2.0 * scale);
-            let gain = area * burden.map_or(1.0, |burden| burden.moment() / own_moment);
+            let [wood_drag, leaf_drag, twig_drag] = match burden {
+                Some(burden) => burden.as_one_rod(length / scale),
+                None => [beam.wood_drag, beam.leaf_drag, beam.twig_drag],
+            }
+            .map(|drag| drag * area);
             Rod {
                 span: span.into(),
                 middle: (at + turn * beam.position * scale - span / 2.0).into(),
@@ -117,9 +120,9 @@ impl Placed<'_> {
                 mass: beam.mass * volume,
                 inertia: area * burden.map_or(beam.inertia * volume, |b| b.slowness * stiffness),
                 stiffness,
-                wood_drag: beam.wood_drag * gain,
-                leaf_drag: beam.leaf_drag * gain,
-                twig_drag: beam.twig_drag * gain,
+                wood_drag,
+                leaf_drag,
+                twig_drag,
                 reach: burden.map_or(0.0, |burden| burden.reach * scale),
             }
         })

@@ -76,6 +76,12 @@ impl Burden {
     pub fn moment(&self) -> f32 {
         (self.bare_lever + 0.5 * self.leaf_lever).length().max(0.05 * self.drag * self.reach)
     }
+
+    /// The wood, leaf and twig drag that give a lone rod of `length` the same torque.
+    pub fn as_one_rod(&self, length: f32) -> [f32; 3] {
+        [self.bare_lever.length() / ANY_WAY, self.leaf_lever.length(), 0.0]
+            .map(|moment| 2.0 * moment / length)
+    }
 }
 
 impl Timber {
