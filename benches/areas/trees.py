@@ -13,7 +13,12 @@ SECONDS = 2
 
 def add_options(group: _ArgumentGroup) -> None:
     group.add_argument(
-        "--segments", type=int, nargs="+", default=[2000], metavar="N", help="default: 2000"
+        "--segments",
+        type=int,
+        nargs="+",
+        default=[2000, 10000],
+        metavar="N",
+        help="default: 2000 10000",
     )
 
 

@@ -79,7 +79,7 @@ fn a_change_of_level_does_not_pop() {
     assert_eq!(steady[110], changing[110]);
     assert_ne!(steady[170], changing[170]);
     let (steady, changing) = (jolt(&steady), jolt(&changing));
-    assert!(changing < 3.0 * steady, "{changing} m, against {steady}");
+    assert!(changing < 1.5 * steady, "{changing} m, against {steady}");
 }
 
 #[test]

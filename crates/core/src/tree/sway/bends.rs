@@ -7,7 +7,7 @@ use super::{Sway, at_rest};
 use crate::lanes::ROW;
 
 impl Sway {
-    fn slot(&self, point: usize) -> usize {
+    pub(super) fn slot(&self, point: usize) -> usize {
         self.wood.layout.slot_of_segment[point - 1] as usize
     }
 

@@ -13,7 +13,6 @@ pub(crate) struct Carrier {
     /// The coarse point at that segment's end. It is 0 for wood that stays with the ground.
     pub point: u32,
     /// How far along the segment the point is, or the twig that it is on starts: 0 to 1.
-    #[allow(dead_code)]
     pub along: f32,
     /// The part of the coarse joint's bend that is the point's own joint's. `None` in a lumped twig.
     pub share: Option<f32>,

@@ -1,7 +1,7 @@
 //! One tree's motion at a level of detail that may change, seen as its full skeleton.
 //!
 //! Every level gives each joint of the full skeleton a bend, so segments keep their length and curves
-//! stay smooth. A new level takes over the bends and their rates, and what it cannot hold fades away.
+//! stay smooth. A new level takes over the bends and their rates, and runs beside the old one while it fades in.
 
 use std::sync::Arc;
 
@@ -35,7 +35,7 @@ choice! {
 const SMALL: [f32; 2] = [0.3, 0.12];
 /// A tree goes back to a finer level only when it is this much larger, so that it does not dither.
 const MARGIN: f32 = 1.15;
-/// Seconds over which the difference between two levels fades.
+/// Seconds over which one level fades into another.
 const FADE: f32 = 0.75;
 /// Fewer segments than this would save nothing.
 const FEWEST: usize = 32;
@@ -45,11 +45,11 @@ pub(crate) struct Swaying {
     /// The finest first.
     tiers: Vec<Tier>,
     current: usize,
-    /// Of each joint at the last change of level: its bend before, less its bend after.
-    leftovers: Vec<V3<f32>>,
+    /// The level before the last change.
+    former: usize,
     /// Falls from 1 at that change to 0.
     fading: f32,
-    /// Of the last step.
+    /// Of the last step, or 0 before the first.
     dt: f32,
     /// Each point's parent, and the way from there to it at rest.
     spans: Arc<[(u32, Vec3)]>,
@@ -70,9 +70,9 @@ impl Swaying {
         Ok(Self {
             tiers: tiers.collect::<Result<_, _>>()?,
             current: 0,
-            leftovers: vec![V3::default(); if sizes.len() > 1 { points } else { 0 }],
+            former: 0,
             fading: 0.0,
-            dt: 1.0,
+            dt: 0.0,
             spans: (0..points).map(|index| (timber.0[index].parent, timber.span(index))).collect(),
         })
     }
@@ -92,10 +92,8 @@ impl Swaying {
         let tier = &mut self.tiers[self.current];
         if tier.is_full() && former.is_plain() {
             tier.sway.resume(&former.tier().sway);
-        } else if !tier.sway.wood.rigid {
+        } else if !tier.sway.wood.rigid && former.dt > 0.0 {
             tier.follow(former.tier(), self.spans.len(), former.dt);
-            self.leftovers = (0..self.spans.len()).map(|point| former.bend(point)).collect();
-            self.start_fading();
         }
     }
 
@@ -110,32 +108,24 @@ impl Swaying {
             && let Ok([former, next]) = self.tiers.get_disjoint_mut([self.current, wanted])
         {
             next.follow(former, self.spans.len(), tick.dt);
-            for (point, leftover) in self.leftovers.iter_mut().enumerate().skip(1) {
-                *leftover = former.bend(point).now;
-            }
-            self.current = wanted;
-            self.start_fading();
+            (self.former, self.current) = (self.current, wanted);
+            self.fading = if self.dt > 0.0 { 1.0 } else { 0.0 };
         }
-        self.tiers[self.current].sway.step(tick, wind);
         (self.fading, self.dt) = ((self.fading - tick.dt / FADE).max(0.0), tick.dt);
-    }
-
-    /// `leftovers` hold the bends that were seen before the change.
-    fn start_fading(&mut self) {
-        for (point, leftover) in self.leftovers.iter_mut().enumerate().skip(1) {
-            *leftover = *leftover - self.tiers[self.current].bend(point).now;
+        self.tiers[self.current].step(tick, wind);
+        if self.fading > 0.0 {
+            self.tiers[self.former].step(tick, wind);
         }
-        self.fading = 1.0;
     }
 
     /// The bend that is seen at the start of the segment that ends at `point`.
     fn bend(&self, point: usize) -> V3<f32> {
-        match (point, self.fading) {
-            (0, _) => V3::default(),
-            (_, 0.0) => self.tier().bend(point).now,
-            (_, t) => {
-                self.tier().bend(point).now + self.leftovers[point] * (t * t * (3.0 - 2.0 * t))
+        let (bend, t) = (self.tier().bend(point).now, self.fading);
+        match t > 0.0 {
+            true => {
+                bend + (self.tiers[self.former].bend(point).now - bend) * (t * t * (3.0 - 2.0 * t))
             }
+            false => bend,
         }
     }
 
@@ -184,7 +174,7 @@ impl Swaying {
     pub fn hash(&self, hash: &mut StateHash) {
         self.tier().sway.hash(hash);
         if self.fading > 0.0 {
-            hash.reals(self.leftovers.iter().flat_map(|bend| [bend.x, bend.y, bend.z]));
+            self.tiers[self.former].sway.hash(hash);
         }
     }
 }

@@ -28,6 +28,8 @@ pub(super) struct Layout {
     pub bundles: Vec<Bundle>,
     /// The slot of the segment that ends at each point but the root.
     pub slot_of_segment: Vec<u32>,
+    /// For each row, whether any chain grows from it.
+    pub forked: Vec<bool>,
     pub slots: usize,
 }
 
@@ -50,8 +52,12 @@ impl Layout {
         }
         heads.sort_by_key(|&head| (forks[head], Reverse(length[head])));
 
-        let mut layout =
-            Self { bundles: Vec::new(), slot_of_segment: vec![0; points.len() - 1], slots: 0 };
+        let mut layout = Self {
+            bundles: Vec::new(),
+            slot_of_segment: vec![0; points.len() - 1],
+            forked: Vec::new(),
+            slots: 0,
+        };
         for heads in heads
             .chunk_by(|&a, &b| forks[a] == forks[b])
             .flat_map(|generation| generation.chunks(ROW))
@@ -71,6 +77,10 @@ impl Layout {
             }
             layout.slots += bundle.lengths[0] as usize * ROW;
             layout.bundles.push(bundle);
+        }
+        layout.forked = vec![false; layout.slots / ROW];
+        for parent in layout.bundles.iter().flat_map(|bundle| bundle.parents).flatten() {
+            layout.forked[parent as usize / ROW] = true;
         }
         match layout.slots <= MAX_SLOTS {
             true => Ok(layout),

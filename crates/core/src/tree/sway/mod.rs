@@ -87,6 +87,8 @@ struct Work {
     responses: Table<Response<f32>>,
     /// One row: the ends that a bundle's chains grow from.
     parents: Table<End<f32>>,
+    /// One row: what those chains put on them.
+    chains: Table<Load<f32>>,
 }
 
 fn at_rest() -> End<f32> {
@@ -169,7 +171,13 @@ impl Sway {
             let carried = if self.wood.loads == Loads::Carried { slots } else { 0 };
             let (loads, responses, parents) =
                 (Table::new(carried), Table::new(carried), Table::new(ROW));
-            *self.work = Work { middles: V3::zeros(slots), loads, responses, parents };
+            *self.work = Work {
+                middles: V3::zeros(slots),
+                loads,
+                responses,
+                parents,
+                chains: Table::new(ROW),
+            };
         }
     }
 
@@ -251,24 +259,19 @@ impl Wood {
                         end.rotation,
                         V3::load(simd, &state.wind, slot),
                     );
-                    let (felt, response) =
-                        rod.gather(&step, &own, &carried.plus(&work.loads.load(simd, slot)));
+                    if self.layout.forked[slot / ROW] {
+                        carried = carried.plus(&work.loads.load(simd, slot));
+                        work.loads.store(simd, slot, &nothing);
+                    }
+                    let (felt, response) = rod.gather(&step, &own, &carried);
                     work.responses.store(simd, slot, &response);
-                    work.loads.store(simd, slot, &nothing);
                     carried = felt;
                 }
-                // The first row's own loads are spent, so it can hold the chains' until they are handed on.
-                work.loads.store(simd, bundle.first_slot + lane, &carried);
+                work.chains.store(simd, lane, &carried);
             }
             for (lane, parent) in bundle.parents.iter().enumerate() {
                 let Some(parent) = parent.map(|slot| slot as usize) else { continue };
-                work.loads.set(
-                    parent,
-                    &work.loads.get(parent).plus(&work.loads.get(bundle.first_slot + lane)),
-                );
-            }
-            for lane in (0..ROW).step_by(width::<S>()) {
-                work.loads.store(simd, bundle.first_slot + lane, &nothing);
+                work.loads.set(parent, &work.loads.get(parent).plus(&work.chains.get(lane)));
             }
         }
     }

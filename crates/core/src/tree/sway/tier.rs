@@ -7,14 +7,20 @@ use glam::Vec3;
 use super::segment::{Tracked, streamlined};
 use super::{Placed, Sway};
 use crate::Problem;
+use crate::field::Sampler;
+use crate::lanes::V3;
 use crate::tree::TreeDef;
+use crate::world::Tick;
+
+/// Seconds that a lumped twig takes to answer the wind.
+const TWIG_LAG: f32 = 0.15;
 
 /// How a joint of the full skeleton follows a coarse tree.
 #[derive(Clone, Copy)]
 enum Link {
     /// It takes a share of the bend of the coarse joint that it was merged into.
     Merged { point: u32, share: f32 },
-    /// A twig is so quick that it is always where the wind at its carrier would hold it.
+    /// A twig is so quick that it is always about where the wind at its carrier would hold it.
     Lumped {
         point: u32,
         /// Its compliance times the levers of the drag on its wood and on its leaves.
@@ -22,6 +28,8 @@ enum Link {
         leaf: Vec3,
         /// The turn of the whole twig at unit pressure.
         whole_turn: f32,
+        /// The length of the whole twig.
+        reach: f32,
     },
 }
 
@@ -30,21 +38,25 @@ pub(super) struct Tier {
     pub sway: Sway,
     /// One for each point, unless the full skeleton is simulated.
     links: Option<Arc<[Link]>>,
+    /// The wind that the twigs of each slot have answered so far.
+    felt: V3<Vec<f32>>,
 }
 
 impl Tier {
     /// Simulates `tree` in about `segments` segments, or whole.
     pub fn new(tree: Placed, segments: Option<usize>, def: &TreeDef) -> Result<Self, Problem> {
         let Some(segments) = segments else {
-            return Ok(Self { sway: Sway::new(&[tree], def)?, links: None });
+            return Ok(Self { sway: Sway::new(&[tree], def)?, links: None, felt: V3::zeros(0) });
         };
         let (beams, burdens) = (&tree.timber.0, tree.timber.burdens());
         let coarse = tree.timber.coarsened(segments);
         let lumped = || (1..beams.len()).filter(|&index| coarse.carriers[index].share.is_none());
         let turn = |index: usize| beams[index].compliance * burdens[index].moment();
-        let [mut behind, mut ahead] = [(); 2].map(|()| vec![0.0_f32; beams.len()]);
+        let [mut behind, mut ahead, mut reach] = [(); 3].map(|()| vec![0.0_f32; beams.len()]);
         for index in lumped() {
-            behind[index] = behind[beams[index].parent as usize] + turn(index);
+            let parent = beams[index].parent as usize;
+            behind[index] = behind[parent] + turn(index);
+            reach[index] = reach[parent].max(burdens[index].reach);
         }
         for index in lumped().rev() {
             let parent = beams[index].parent as usize;
@@ -58,10 +70,27 @@ impl Tier {
                     bare: burdens[index].bare_lever * beams[index].compliance,
                     leaf: burdens[index].leaf_lever * beams[index].compliance,
                     whole_turn: behind[index] + ahead[index],
+                    reach: reach[index],
                 },
             });
         let sway = Sway::new(&[Placed { timber: &coarse.timber, ..tree }], def)?;
-        Ok(Self { sway, links: Some(links.collect()) })
+        Ok(Self { felt: V3::zeros(sway.wood.layout.slots), sway, links: Some(links.collect()) })
+    }
+
+    pub fn step(&mut self, tick: &Tick, wind: Option<&Sampler>) {
+        self.sway.step(tick, wind);
+        self.feel(tick.dt / (tick.dt + TWIG_LAG));
+    }
+
+    /// Brings what the twigs feel `share` of the way to the wind.
+    fn feel(&mut self, share: f32) {
+        let (felt, wind) = (&mut self.felt, &self.sway.state.wind);
+        for (felt, wind) in [(&mut felt.x, &wind.x), (&mut felt.y, &wind.y), (&mut felt.z, &wind.z)]
+        {
+            // Rounding to a speed too small to matter keeps a dying wind from going subnormal.
+            let blend = |felt: f32, wind: f32| felt * (1.0 - share) + wind * share + 1e-6 - 1e-6;
+            felt.iter_mut().zip(wind).for_each(|(felt, &wind)| *felt = blend(*felt, wind));
+        }
     }
 
     pub fn is_full(&self) -> bool {
@@ -87,15 +116,17 @@ impl Tier {
                 let Tracked { now, guess } = self.sway.bend(point as usize);
                 Tracked { now: now * share, guess: guess * share }
             }
-            Link::Lumped { point: carrier, bare, leaf, whole_turn } => {
+            Link::Lumped { point: carrier, bare, leaf, whole_turn, reach } => {
                 let end = self.sway.end(carrier as usize);
-                let flow = self.wind(point) - Vec3::from(end.velocity);
-                let flow = Vec3::from(end.rotation.inverse().apply(flow.into()));
+                let flow = self.felt.get(self.sway.slot(carrier.max(1) as usize));
+                let flow = Vec3::from(end.rotation.inverse().apply(flow));
                 let speed = flow.length();
                 let kept = streamlined(speed);
                 // As the twig turns into the wind it loses its lever, and so never turns past it.
-                let whole = (whole_turn * speed * speed * 2.0 * kept).min(1e18);
-                let eased = speed / (1.0 + whole * whole).sqrt();
+                // Nor can it outrun the air that has only just reached it.
+                let turn = whole_turn * speed * 2.0 * kept;
+                let limits = Vec3::new(1.0, turn * speed, turn * reach / (2.0 * TWIG_LAG));
+                let eased = speed / limits.min(Vec3::splat(1e18)).length();
                 let now = ((bare + leaf * kept).cross(flow) * eased).into();
                 Tracked { now, guess: now }
             }
@@ -111,5 +142,6 @@ impl Tier {
             }
         }
         self.sway.settle(dt);
+        self.feel(1.0);
     }
 }
