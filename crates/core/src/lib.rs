@@ -16,6 +16,7 @@ pub mod frame;
 mod hash;
 mod hive;
 mod lanes;
+pub mod nav;
 pub mod offload;
 pub mod param;
 mod particles;
