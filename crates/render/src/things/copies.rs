@@ -29,6 +29,8 @@ const GROWTH: f32 = 2.4;
 const FADE: f32 = 0.4;
 /// Each level's sets of sheets are this many times as wide as those of the one before.
 const SET_GROWTH: f32 = 1.5;
+/// Copies are sorted into this many bands for each doubling of their distance.
+const BANDS: f32 = 8.0;
 /// A bent model stays within this many times its ball.
 const SWAY: f32 = 1.4;
 
@@ -53,7 +55,8 @@ struct Level {
 
 /// One copy at one level.
 struct Choice {
-    /// Those with the same level, model and passes are drawn together.
+    /// How far off it is, in steps that grow with the distance.
+    band: i32,
     level: usize,
     model: u32,
     /// Whether the camera sees it, and which shadow maps it is in.
@@ -61,6 +64,13 @@ struct Choice {
     stand: usize,
     share: f32,
     footprint: Footprint,
+}
+
+impl Choice {
+    /// Those that have this in common are drawn together.
+    fn batch(&self) -> impl Ord + use<> {
+        (self.band, self.level, self.model, self.passes)
+    }
 }
 
 /// What decides how finely each copy is drawn.
@@ -92,7 +102,7 @@ impl Viewer<'_> {
         (1..=steps).any(|step| self.camera.sees(center - sun * radius * step as f32, radius))
     }
 
-    /// What to draw of `copies`, the finest first: it is the nearest, and hides the most.
+    /// What to draw of `copies`, the nearest first, since it hides the most.
     fn choose(&self, copies: &Copies, pose: &[Joint]) -> Vec<Choice> {
         let bulks: Vec<Bulk> = copies.models.par_iter().map(|levels| levels.bulk()).collect();
         let mut choices = Vec::new();
@@ -110,6 +120,7 @@ impl Viewer<'_> {
                 let shown = self.levels(triangles as f32, center, radius);
                 choices.extend(shown.into_iter().filter(|(_, share)| *share > 0.0).map(
                     |(level, share)| Choice {
+                        band: (BANDS * center.distance(self.camera.eye).log2()) as i32,
                         level,
                         model: stand.model,
                         passes: (seen, cascades),
@@ -120,7 +131,7 @@ impl Viewer<'_> {
                 ));
             }
         }
-        choices.sort_by_key(|choice| (choice.level, choice.model, choice.passes));
+        choices.sort_by_key(Choice::batch);
         choices
     }
 }
@@ -176,9 +187,7 @@ impl Shared {
         let choices = viewer.choose(copies, pose);
         let buffer = gpu.buffer(wgpu::BufferUsages::VERTEX, choices.len() * size_of::<Placing>());
         let (mut batches, mut placed) = (Vec::new(), Vec::with_capacity(choices.len()));
-        let alike =
-            |a: &Choice, b: &Choice| (a.level, a.model, a.passes) == (b.level, b.model, b.passes);
-        for group in choices.chunk_by(alike) {
+        for group in choices.chunk_by(|a, b| a.batch() == b.batch()) {
             let Choice { level, model, passes: (seen, _), footprint, .. } = group[0];
             let sets = sets_at(viewer.frame, level);
             let Level { parts, bones, .. } =
