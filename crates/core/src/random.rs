@@ -35,7 +35,7 @@ impl Random {
     }
 
     /// The key of the member with this name.
-    #[inline]
+    #[inline(always)]
     pub fn named(self, name: &str) -> Self {
         self.nth(name.bytes().fold(u64::MAX, |hash, byte| mix(hash ^ u64::from(byte))))
     }
@@ -50,6 +50,13 @@ impl Random {
     #[inline]
     pub fn unit(self) -> f32 {
         self.seed() / (1 << 24) as f32
+    }
+
+    /// Four numbers from 0 up to 1 for the price of one. Each has 16 bits.
+    #[inline]
+    pub(crate) fn four_units(self) -> [f32; 4] {
+        let part = |shift: u32| f32::from((self.0 >> shift) as u16) / 65536.0;
+        [part(0), part(16), part(32), part(48)]
     }
 
     /// Uniform from `low` up to `high`.

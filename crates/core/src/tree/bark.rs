@@ -45,8 +45,8 @@ pub(super) struct Tubes<'a> {
     pub bark: &'a Bark,
     /// How much wider the wood is at the root.
     pub flare: f32,
-    /// The shade of the leaves.
-    pub light: &'a Light,
+    /// At each point.
+    pub light: &'a [Light],
     /// About what share of the triangles to make.
     pub detail: f32,
 }
@@ -74,7 +74,7 @@ impl Tubes<'_> {
         }
         let stride = libm::powf(self.detail, -0.22) as usize;
         let most_sides = MAX_SIDES as f32 * self.detail.sqrt().sqrt();
-        let room = (8.0 * self.detail * points.len() as f32) as usize;
+        let room = (14.0 * self.detail * points.len() as f32) as usize;
         let mut mesh =
             Mesh { vertices: Vec::with_capacity(room), triangles: Vec::with_capacity(room) };
         let (mut chain, mut rings) = (Vec::new(), Vec::new());
@@ -97,7 +97,7 @@ impl Tubes<'_> {
     }
 
     /// The colour of wood that is `share` as thick as the thickest.
-    fn color(&self, share: f32, place: Vec3A) -> [u8; 4] {
+    fn color(&self, share: f32, point: u32) -> [u8; 4] {
         let Bark { color, young_color, texture, .. } = self.bark;
         let color = match (texture, young_color) {
             (Some(_), _) => Vec3::ONE,
@@ -105,7 +105,7 @@ impl Tubes<'_> {
             (None, None) => color.0,
         };
         let [red, green, blue] = (color * 255.0).to_array().map(|part| part as u8);
-        [red, green, blue, self.light.at(place.into()).1]
+        [red, green, blue, self.light[point as usize].openness]
     }
 
     /// Skins `rings`, the last of which is the tip and gives one vertex.
@@ -134,7 +134,7 @@ impl Tubes<'_> {
                     .unwrap_or_else(|| axis.any_orthonormal_vector());
             }
             let beside = axis.cross(across);
-            color = self.color(radius / thickest, center);
+            color = self.color(radius / thickest, bones[0]);
             let first = mesh.vertices.len() as u32;
             mesh.vertices.extend(circle.iter().enumerate().map(|(side, corner)| {
                 let normal = across * corner.x + beside * corner.y;

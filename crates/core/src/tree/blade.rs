@@ -44,6 +44,11 @@ impl Blade {
         blade
     }
 
+    /// Whether one normal will do for all of it.
+    pub fn is_flat(&self) -> bool {
+        self.triangles.len() == 2
+    }
+
     /// Adds the corner `x` from -1 to 1 across and `y` from 0 to 1 along. The midrib is an arc.
     fn add_corner(&mut self, rule: &Leaves, x: f32, y: f32, fold: f32) {
         let curl = rule.curl.to_radians().max(1e-2);

@@ -34,11 +34,17 @@ impl Crown {
             Envelope::Column => |y| 1.0 - y.max(0.0) * y * y * y,
             Envelope::Vase => |y| if y < 0.0 { 1.0 / (1.0 - y) } else { 1.0 - y * y },
         };
+        let holds = |distance: f32| {
+            let at = from + step * distance;
+            at.xz().length() < profile(at.y)
+        };
+        if holds(length) {
+            return length;
+        }
         let (mut inside, mut outside) = (0.0, length);
         for _ in 0..8 {
             let half = f32::midpoint(inside, outside);
-            let at = from + step * half;
-            *if at.xz().length() < profile(at.y) { &mut inside } else { &mut outside } = half;
+            *if holds(half) { &mut inside } else { &mut outside } = half;
         }
         outside
     }

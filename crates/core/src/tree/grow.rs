@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glam::{FloatExt, Quat, Vec3};
+use glam::{FloatExt, Quat, Vec2, Vec3};
 
 use super::blade::Blade;
 use super::shape::Shape;
@@ -139,18 +139,33 @@ fn check_size(species: &Species) -> Result<(), Problem> {
 
 /// The mean number of forks at the start of one of a stem's segments.
 fn fork_rate(level: &Level, segment: u32, segments: u32) -> f32 {
+    if level.forks == 0.0 {
+        return 0.0;
+    }
     let first = ((level.fork_start * segments as f32).ceil() as u32).max(1);
     if segment < first { 0.0 } else { (level.forks / (segments - first) as f32).min(1.0) }
 }
 
 /// The direction `angle` degrees from `axis` and `turn` degrees round it.
-#[inline]
-pub(super) fn lean(axis: Vec3, angle: f32, turn: f32) -> Vec3 {
+#[inline(always)]
+fn lean(axis: Vec3, angle: f32, turn: f32) -> Vec3 {
     let (across, beside) = axis.any_orthonormal_pair();
-    let (turn, angle) = (turn * (1.0 / 360.0), angle * (1.0 / 360.0));
-    let [sin, cos, out, along] =
-        [turn, turn + 0.25, angle, angle + 0.25].map(crate::lanes::Real::sin_turns);
-    axis * along + (across * cos + beside * sin) * out
+    let (turn, angle) = (on_circle(turn), on_circle(angle));
+    axis * angle.x + (across * turn.x + beside * turn.y) * angle.y
+}
+
+/// The cosine and sine of an angle, to within a millionth. Growth takes two for every segment.
+#[inline(always)]
+pub(super) fn on_circle(degrees: f32) -> Vec2 {
+    // Within a quarter turn of a whole number of half turns, Taylor's series are soon close.
+    let halves = (degrees * (1.0 / 180.0) + 0.5_f32.copysign(degrees)) as i32;
+    let x = (degrees - 180.0 * halves as f32).to_radians();
+    let square = x * x;
+    let series =
+        |terms: [f32; 5]| terms.iter().fold(1.0, |tail, term| 1.0 - tail * (square * (1.0 / term)));
+    let sign = (1 - 2 * (halves & 1)) as f32;
+    Vec2::new(series([90.0, 56.0, 30.0, 12.0, 2.0]), x * series([110.0, 72.0, 42.0, 20.0, 6.0]))
+        * sign
 }
 
 struct Growth<'a> {
@@ -220,8 +235,8 @@ impl Growth<'_> {
 
     /// Grows a stem and every arm that forks from it.
     fn grow_stem(&mut self, level: usize, bud: Bud) -> Result<(), Problem> {
-        let mut arms = vec![bud];
-        while let Some(bud) = arms.pop() {
+        let (mut first, mut arms) = (Some(bud), Vec::new());
+        while let Some(bud) = first.take().or_else(|| arms.pop()) {
             self.grow_arm(level, bud, &mut arms);
             // Luck in forking can outrun the estimate in `check_size`.
             if self.points.len() > 2 * MAX_SEGMENTS {
@@ -306,11 +321,11 @@ fn first_bud(
         + rule.spiral * whorl
         + 360.0 * spoke / rule.whorl as f32;
     let angle = rule.angle[0].lerp(rule.angle[1], place);
-    let vary = |name, mean| random.named(name).around(mean, rule.angle_variation);
+    let vary = |random: Random, mean| random.around(mean, rule.angle_variation);
     let length = rule.length[0].lerp(rule.length[1], place) * species.height;
     Bud {
         base: 0,
-        course: lean(axis, vary("angle", angle), vary("turn", turn)),
+        course: lean(axis, vary(random.named("angle"), angle), vary(random.named("turn"), turn)),
         length: length * random.named("length").around(1.0, rule.length_variation),
         skipped: 0,
         fork_due: random.named("fork").unit(),

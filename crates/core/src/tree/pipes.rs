@@ -41,7 +41,7 @@ pub(super) fn set_radii(species: &Species, stems: &[Stem], points: &mut [Point])
         let share = if pipes[index] < fewest {
             0.0
         } else {
-            libm::powf(pipes[index], 1.0 / species.pipe_exponent)
+            libm::expf(libm::logf(pipes[index]) / species.pipe_exponent)
         };
         // A runner belongs to no stem, and stands in for the firm ground round it.
         let share = if level[index] == usize::MAX { 1.0 } else { share };

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::bark::Tubes;
 use super::leaf::{self, Leaf};
-use super::light::Light;
+use super::light;
 use super::{Skeleton, Species, card, grain};
 use crate::frame::{Bone, Material, Model, Part, Rig};
 
@@ -58,7 +58,7 @@ impl Shape {
     pub fn model_at(&self, detail: f32) -> Model {
         let detail = if detail < 1.0 { detail.max(1e-4) } else { 1.0 };
         let (points, species) = (self.skeleton.points(), &self.species);
-        let light = Light::new(&self.leaves, leaf::unit_area(&species.leaves));
+        let light = light::cast(points, &self.leaves);
         let tubes =
             Tubes { points, bark: &species.bark, flare: species.flare, light: &light, detail };
         let mut parts = vec![Part {

@@ -1,12 +1,14 @@
 //! Growing trees and meshing them.
 
+use std::collections::HashSet;
 use std::f32::consts::PI;
 
+use wildwind_core::frame::{Mesh, Vertex};
 use wildwind_core::param::{Kind, NoFiles, Param, Value};
-use wildwind_core::tree::{Level, Point, Shape, Skeleton, Species, grow};
+use wildwind_core::tree::{Card, Crown, Envelope, Level, Point, Shape, Skeleton, Species, grow};
 use wildwind_core::{Random, Vec3};
 
-use crate::meshes::{assert_normals_face_out, assert_sound, corners, face, volume};
+use crate::meshes::{assert_normals_face_out, assert_sound, corners, face, triangles, volume};
 
 fn tree(species: &Species) -> Shape {
     grow(species, Random::new(3)).unwrap()
@@ -135,4 +137,83 @@ fn species_at_their_limits_grow_sound_trees() {
         let species = Species::read(&value, &NoFiles).unwrap();
         assert_sound(&grow(&species, random).unwrap().model(Vec3::ZERO));
     }
+}
+
+#[test]
+fn less_detail_keeps_the_crown_in_fewer_triangles() {
+    let mut species = Species::default();
+    (species.leaves.card, species.leaves.corners) = (Card::Twig, 1);
+    let shape = tree(&species);
+    let middle = |mesh: &Mesh| {
+        mesh.vertices.iter().map(|vertex| vertex.position).sum::<Vec3>()
+            / mesh.vertices.len() as f32
+    };
+    let phases = |mesh: &Mesh| -> HashSet<_> {
+        mesh.vertices.iter().map(|vertex| (vertex.bones[0], vertex.flutter.y.to_bits())).collect()
+    };
+    let models = [1.0, 0.1, 0.01, 0.0].map(|detail| shape.model_at(detail));
+    for (fine, coarse) in models.iter().zip(&models[1..]) {
+        assert_sound(coarse);
+        assert!(triangles(&coarse.parts) * 3 < triangles(&fine.parts));
+        let [fine, coarse] = [fine, coarse].map(|model| &model.parts[1].mesh);
+        assert!(phases(coarse).is_subset(&phases(fine)));
+        assert!(middle(fine).distance(middle(coarse)) < 0.6);
+    }
+    assert!(triangles(&models[3].parts) < 150);
+}
+
+#[test]
+fn a_tree_grows_taller_and_stouter_with_age() {
+    let sizes = [0.02, 0.3, 1.0, 4.0].map(|age| {
+        let shape = tree(&Species::default().aged(age));
+        let points = shape.skeleton().points();
+        let top = points.iter().map(|point| point.position.y).fold(0.0, f32::max);
+        Vec3::new(top, points[1].radius / top, shape.leaf_count() as f32)
+    });
+    assert!(sizes.is_sorted_by(|young, old| young.cmplt(*old).all()), "{sizes:?}");
+}
+
+#[test]
+fn whorled_limbs_leave_together_and_end_on_a_cone() {
+    let mut species = Species::default();
+    let straight = Level {
+        crookedness: 0.0,
+        angle_variation: 0.0,
+        length_variation: 0.0,
+        rise: [0.0; 2],
+        ..Level::default()
+    };
+    species.crown =
+        Crown { shape: Envelope::Cone, width: 1.0, widest: 0.0, raggedness: 0.0, clearance: 0.0 };
+    species.levels = vec![
+        Level { length: [1.0; 2], angle: [0.0; 2], segments: 10, ..straight },
+        Level {
+            count: 12,
+            whorl: 4,
+            span: [0.1, 0.5],
+            length: [0.5; 2],
+            angle: [90.0; 2],
+            segments: 1,
+            ..straight
+        },
+    ];
+    let shape = tree(&species);
+    let limbs: Vec<_> = shape.skeleton().points().iter().filter(|point| point.level == 1).collect();
+    assert_eq!(limbs.len(), 12);
+    for whorl in limbs.chunks(4) {
+        let middle = whorl.iter().map(|limb| limb.position).sum::<Vec3>() / 4.0;
+        assert!(middle.with_y(0.0).length() < 0.02, "{middle}");
+        assert!((whorl[0].position.distance(middle) - (9.0 - middle.y) / 2.0).abs() < 0.03);
+    }
+}
+
+#[test]
+fn bark_is_not_stretched() {
+    let model = tree(&Species { flare: 0.0, ..Species::default() }).model(Vec3::ZERO);
+    let is_even = |[a, b, c]: &[Vertex; 3]| {
+        let scale = |to: &Vertex| b.uv.distance(to.uv) / b.position.distance(to.position);
+        (0.7..1.4).contains(&(scale(a) / scale(c)))
+    };
+    let trunk = corners(&model.parts[0].mesh).take(600);
+    assert!(trunk.filter(is_even).count() > 570);
 }

@@ -8,6 +8,7 @@ mod reference;
 mod scenes;
 mod skeletons;
 mod staging;
+mod textures;
 
 use std::path::Path;
 

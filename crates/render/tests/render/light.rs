@@ -1,6 +1,7 @@
 //! Light and shadow fall as the geometry says.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec4};
+use wildwind_core::frame::Texture;
 use wildwind_core::stage::SkyDef;
 
 use crate::props::*;
@@ -63,4 +64,27 @@ fn the_sun_stands_at_its_heading_and_elevation() {
     let toward = |x| color_at(&picture, &frame.view, Vec3::new(x, 2.0, -1.0));
     assert!(toward(0.0).min_element() > 245.0);
     assert!(toward(0.6).x < 190.0);
+}
+
+#[test]
+fn sight_and_sunlight_pass_through_the_holes_in_a_sheet() {
+    let mut renderer = renderer(northern_sun(), lawn());
+    let mut roof = square(Vec3::Y * 3.0, Vec3::Y, 1.0, [255; 4]);
+    for vertex in &mut roof.mesh.vertices {
+        vertex.uv = Vec2::new(vertex.position.x, vertex.position.z) / 2.0 + 0.5;
+    }
+    // Red on the side of -x, and a hole on the other.
+    let half = |column, _| Vec4::new(1.0, 0.0, 0.0, if column < 16 { 1.0 } else { 0.0 });
+    roof.material.texture = Some(Texture::resampled(32, 32, half).into());
+    roof.material.translucency = 0.1;
+    let bare = frame(Vec3::new(0.0, 9.0, 6.0), Vec3::new(0.0, 1.0, 1.5), Vec::new());
+    let covered = frame(bare.view.eye, bare.view.target, vec![thing(roof)]);
+    let pictures = [&covered, &bare].map(|frame| renderer.draw(frame).unwrap());
+    let at = |x, y, z| {
+        pictures.each_ref().map(|picture| color_at(picture, &bare.view, Vec3::new(x, y, z)))
+    };
+    let [solid, hole, shade, sunlit] =
+        [at(-0.5, 3.0, 0.0), at(0.5, 3.0, 0.0), at(-0.5, 0.0, 3.0), at(0.5, 0.0, 3.0)];
+    assert!(is_red(solid[0]) && shade[0].y < 0.75 * shade[1].y, "{solid:?} {shade:?}");
+    assert_eq!((hole[0], sunlit[0]), (hole[1], sunlit[1]));
 }
