@@ -90,7 +90,9 @@ impl Tubes<'_> {
             chain.extend(kept.map(|(_, index)| index));
             let flare = if chain[0] == 0 { self.flare } else { 0.0 };
             self.lay_rings(&mut rings, &chain, thickest, flare > 0.0);
-            let sides = (most_sides * (points[first].radius / thickest).sqrt()).max(3.0) as usize;
+            // The first segment may be a runner, far thicker than its stalk.
+            let radius = points[*chain.get(2).filter(|_| chain[0] == 0).unwrap_or(&first)].radius;
+            let sides = (most_sides * (radius / thickest).sqrt()).max(3.0) as usize;
             self.add_tube(&mut mesh, &rings, &CIRCLES[sides], flare, thickest);
         }
         mesh

@@ -14,6 +14,7 @@ use crate::frame::{Mesh, Vertex};
 const ROUNDING: f32 = 0.55;
 /// The coarsest crown has about this many leaves.
 const FEWEST: f32 = 36.0;
+const FEW: f32 = 1200.0;
 /// Leaves take one of this many angles from their stem.
 const LEANS: usize = 16;
 const BATCH: usize = 64;
@@ -110,7 +111,9 @@ fn rank(index: usize) -> f32 {
 /// The triangles of about `detail` of `leaves`, on a tree that stands at the origin.
 pub(super) fn mesh(leaves: &[Leaf], rule: &Leaves, light: &[Light], detail: f32) -> Mesh {
     let blade = Blade::new(rule, detail);
-    let share = detail.max(FEWEST / leaves.len() as f32).min(1.0);
+    // A plant with few leaves is thinned later, since each of them is seen.
+    let fewest = (FEW * detail.sqrt()).max(FEWEST);
+    let share = detail.max(fewest / leaves.len() as f32).min(1.0);
     // Evenly spread leaves overlap less, so a little less area hides as much.
     let growth = libm::powf(share, -0.46);
     let [old, young] = match rule.texture {
