@@ -27,10 +27,19 @@ pub(crate) fn parse(text: &str) -> Result<Skeleton, (usize, String)> {
     })?;
     let (mut lines, mut points) = (Vec::new(), Vec::new());
     for (line, row) in rows.filter(|(_, row)| !row[0].starts_with('#')) {
-        points.push(point(points.len(), &row, &header).map_err(|fault| (line, fault))?);
+        let index = points.len();
+        points.push(point(index, &row, &header).map_err(|fault| in_row(line, index, &fault))?);
         lines.push(line);
     }
-    Skeleton::new(points).map_err(|(index, fault)| (lines.get(index).copied().unwrap_or(1), fault))
+    Skeleton::new(points).map_err(|(index, fault)| match lines[..] {
+        [] => (1, fault),
+        _ => in_row(lines[index], index, &fault),
+    })
+}
+
+/// Rows are counted as `parent` counts them, from the root's 0.
+fn in_row(line: usize, index: usize, fault: &str) -> (usize, String) {
+    (line, format!("{fault} (row {index})"))
 }
 
 /// The rows that are not blank, each with its line.

@@ -41,8 +41,12 @@ impl Skeleton {
                 "the position must be finite and within 100 km"
             } else if index == 0 {
                 continue;
+            } else if in_cycle(&points, index) {
+                "it is its own ancestor, in a cycle; the parent must be an earlier row"
             } else if point.parent as usize >= index {
                 "the parent must be an earlier row"
+            } else if point.radius < 0.0 {
+                "the radius is negative"
             } else if !(1e-5..=100.0).contains(&point.radius) {
                 "the radius must be from 0.00001 to 100 m"
             } else if point.position.distance(points[point.parent as usize].position) < 1e-6 {
@@ -59,6 +63,13 @@ impl Skeleton {
     pub fn points(&self) -> &[Point] {
         &self.points
     }
+}
+
+/// Whether a point that names a later parent leads back to itself.
+fn in_cycle(points: &[Point], index: usize) -> bool {
+    let parent = |&child: &usize| Some(points.get(child)?.parent as usize).filter(|&up| up > 0);
+    points[index].parent as usize >= index
+        && std::iter::successors(parent(&index), parent).take(points.len()).any(|up| up == index)
 }
 
 impl Loadable for Skeleton {
