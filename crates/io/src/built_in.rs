@@ -25,4 +25,4 @@ macro_rules! built_in {
 pub const SCENES: &[BuiltIn] = built_in!("scenes": "man-runs-from-bees", "swarm", "flock", "murmuration", "storm", "arboretum", "tornado", "river", "forest");
 
 /// The built-in species.
-pub const SPECIES: &[BuiltIn] = built_in!("species": "oak", "birch", "aspen", "maple", "willow", "poplar", "pine", "spruce", "palm", "shrub", "reeds");
+pub const SPECIES: &[BuiltIn] = built_in!("species": "oak", "birch", "aspen", "maple", "willow", "poplar", "pine", "spruce", "palm", "shrub", "reeds", "fern", "weed", "bush", "alder");

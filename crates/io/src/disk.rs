@@ -12,7 +12,7 @@ use wildwind_core::tree::{Skeleton, Species};
 use wildwind_core::{FORMAT_VERSION, Problem};
 
 use crate::document::Document;
-use crate::{built_in, field, npy, skeleton_csv};
+use crate::{SpeciesFile, built_in, field, npy, skeleton_csv};
 
 /// The largest scene or species file, in mebibytes.
 const MAX_TOML: u64 = 16;
@@ -128,12 +128,9 @@ impl Files for Disk {
     }
 
     fn species(&self, name: &str) -> Result<Species, Problem> {
-        let (document, _) = read_toml("species", name, &self.path(name), built_in::SPECIES)?;
-        // Its textures are relative to it.
-        let beside = Self::new(self.folder.join(name).parent().unwrap_or(&self.folder));
-        let species = beside.read_file(&document.value()?);
-        self.read.borrow_mut().extend(beside.read.take());
-        Ok(species.map_err(|problem| document.blame(problem))?)
+        let file = SpeciesFile::read(name, &self.path(name), &[])?;
+        self.read.borrow_mut().extend(file.inputs);
+        Ok(file.species)
     }
 }
 

@@ -2,6 +2,7 @@
 
 #![warn(missing_docs)]
 
+mod arbaro;
 pub mod built_in;
 mod disk;
 mod document;
@@ -13,11 +14,13 @@ mod overrides;
 mod reference;
 mod scene_file;
 mod skeleton_csv;
+mod species_file;
 mod staged;
 
 pub use error::InputError;
 pub use reference::reference;
 pub use scene_file::SceneFile;
+pub use species_file::SpeciesFile;
 pub use staged::{Finished, Staged, real_path};
 
 /// The extension of `path` in lower case, or nothing.

@@ -11,7 +11,7 @@ use super::blade::Blade;
 use super::shape::Shape;
 use super::species::{Level, Species};
 use super::{Point, Skeleton, leaf, pipes};
-use crate::param::{ANY, Param};
+use crate::param::{ANY, Param, Within};
 use crate::{Problem, Random};
 
 const MAX_LEVELS: usize = 12;
@@ -85,7 +85,12 @@ impl Stem {
 /// ```
 pub fn grow(species: &Species, random: Random) -> Result<Shape, Problem> {
     species.check(&ANY)?;
-    check_size(species)?;
+    match (&species.lsystem, &species.weber_penn) {
+        (Some(system), None) => return system.grow(species, random),
+        (None, Some(rules)) => return rules.grow(species, random).within("weber_penn"),
+        (None, None) => check_size(species)?,
+        _ => return Err(Problem::new("a species has an `lsystem` or a `weber_penn`, not both")),
+    }
     let mut growth = Growth { species, points: vec![Point::default()], stems: Vec::new() };
     growth.sprout_trunks(random)?;
     let mut next = 0;

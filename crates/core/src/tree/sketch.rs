@@ -55,6 +55,14 @@ impl Sketch {
         first..self.points.len() as u32
     }
 
+    /// Adds one segment and gives its point, which is `parent` itself if it is too short to have one.
+    pub fn add_segment(&mut self, parent: u32, level: u32, segment: (Vec3, f32)) -> u32 {
+        match segment.0.distance(self.points[parent as usize].position) < 2e-5 {
+            true => parent,
+            false => self.add_stem(parent, level, [segment]).start,
+        }
+    }
+
     /// Adds a leaf `length` metres long, which starts at `base` and moves with the segment of `point`.
     pub fn add_leaf(&mut self, point: u32, base: Vec3, direction: Vec3, length: f32) {
         let random = self.random.nth(self.leaves.len() as u64);

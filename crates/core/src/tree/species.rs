@@ -1,5 +1,6 @@
 //! The rules that a kind of tree grows by.
 
+use super::{LSystem, WeberPenn};
 use crate::frame::Texture;
 use crate::param::{Color, File, Files, Loadable, Problem};
 use crate::{FORMAT_VERSION, choice, params};
@@ -23,6 +24,10 @@ params! {
         crown: Crown = Crown::default();
         /// The rules of the trunk, then of its limbs, and so on out to the twigs.
         levels: Vec<Level> = default_levels();
+        /// Grows it in place of `levels` and `crown`.
+        lsystem: Option<LSystem> = None;
+        /// Grows it in place of `levels`, `crown` and `girth`.
+        weber_penn: Option<WeberPenn> = None;
         /// The look of the wood.
         bark: Bark = Bark::default();
         /// The look of the leaves. Each level says how many it bears.

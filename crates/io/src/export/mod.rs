@@ -1,10 +1,12 @@
 //! Exporters. Each sees only frames.
 
 mod npz;
+mod obj;
 
 use std::io;
 
 pub use npz::Npz;
+pub use obj::Obj;
 use wildwind_core::frame::Frame;
 
 /// Writes a run, frame by frame.

@@ -1,8 +1,10 @@
 //! Tests of reading scenes and the files that they name, and of staging outputs.
 
+mod arbaro;
 mod arrays;
 mod built_in;
 mod field_files;
+mod lsystems;
 mod overrides;
 mod reference;
 mod scenes;
@@ -12,7 +14,9 @@ mod textures;
 
 use std::path::Path;
 
-use wildwind_io::{InputError, SceneFile};
+use wildwind_core::Random;
+use wildwind_core::tree::{Shape, grow};
+use wildwind_io::{InputError, SceneFile, SpeciesFile};
 
 /// Reads `text` as scene.toml in `folder`, and checks all that a run would.
 fn load_in(folder: &Path, text: &str, sets: &[&str]) -> Result<SceneFile, InputError> {
@@ -37,4 +41,12 @@ fn underlined(error: &InputError) -> String {
     let label = error.labels().unwrap().next().unwrap();
     let contents = error.source_code().unwrap().read_span(label.inner(), 0, 0).unwrap();
     String::from_utf8_lossy(contents.data()).into()
+}
+
+/// The tree of `seed` that grows from a species file called `name`.
+fn grown(name: &str, text: &str, seed: u32) -> Result<Shape, InputError> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), text).unwrap();
+    let file = SpeciesFile::open(&folder.path().join(name), &[])?;
+    grow(&file.species, Random::new(seed)).map_err(|problem| file.blame(problem))
 }
