@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
-from areas import fields, flocks, gpu, trees
+from areas import fields, flocks, gpu, growth, trees
 from programs import Wildwind
 from race import Case
 
@@ -18,6 +18,12 @@ class Area(Protocol):
         """Writes the inputs that both sides read into `scratch`, and gives the cases."""
 
 
-AREAS: dict[str, Area] = {"flocks": flocks, "fields": fields, "trees": trees, "gpu": gpu}
+AREAS: dict[str, Area] = {
+    "flocks": flocks,
+    "fields": fields,
+    "trees": trees,
+    "growth": growth,
+    "gpu": gpu,
+}
 # These need a graphics card, and run only when they are named.
 ON_REQUEST = {"gpu"}

@@ -9,6 +9,7 @@ use wildwind_core::Simd;
 
 use crate::field::FieldCommand;
 use crate::target::Target;
+use crate::tree::TreeArgs;
 
 /// Natural motion: flow fields, bees, flocks and trees in wind.
 #[derive(Parser)]
@@ -33,6 +34,8 @@ pub enum Command {
     /// Inspect, convert, sample and plot fields
     #[command(subcommand)]
     Field(Box<FieldCommand>),
+    /// Grow trees of a species, and write a picture or an .obj
+    Tree(TreeArgs),
 }
 
 #[derive(Args)]

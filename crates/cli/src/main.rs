@@ -13,6 +13,7 @@ mod outputs;
 mod run;
 mod stats;
 mod target;
+mod tree;
 
 use std::process::ExitCode;
 
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::New(args) => new::new(&args),
         Command::Check(args) => check::check(&args),
+        Command::Tree(args) => tree::tree(&args),
         Command::Field(command) => field::field(&command),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

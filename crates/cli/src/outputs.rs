@@ -31,12 +31,8 @@ enum Format {
     Movie(Staged, Box<dyn Movie>),
     /// A picture of the frame with this number.
     Still(u64),
-    /// A picture of each frame, whose number is padded to `digits` in its name.
-    Sequence {
-        before: String,
-        digits: usize,
-        after: String,
-    },
+    /// A picture of each frame.
+    Sequence(Numbered),
 }
 
 impl Output {
@@ -48,7 +44,7 @@ impl Output {
         let format = match kind {
             Kind::Mp4 => Format::Movie(staged, mp4(BufWriter::new(file), scene.size, scene.fps)?),
             Kind::Gif => Format::Movie(staged, gif(BufWriter::new(file), scene.size, scene.fps)?),
-            Kind::Png => sequence(path).unwrap_or(Format::Still(last)),
+            Kind::Png => Numbered::new(path).map_or(Format::Still(last), Format::Sequence),
             Kind::Npz => {
                 let npz = Npz::new(file, staged.folder());
                 Format::Export(staged, Box::new(npz))
@@ -77,10 +73,7 @@ impl Output {
             (Format::Still(last), Some(picture)) if *last == shot.number => {
                 (self.path.clone(), picture)
             }
-            (&mut Format::Sequence { ref before, digits, ref after }, Some(picture)) => {
-                let name = format!("{before}{:0digits$}{after}", shot.number);
-                (self.path.with_file_name(name), picture)
-            }
+            (Format::Sequence(numbered), Some(picture)) => (numbered.nth(shot.number), picture),
             _ => return Ok(()),
         };
         let finished = stage_png(picture, &path)?;
@@ -99,7 +92,7 @@ impl Output {
                 exporter.finish().map(|()| staged).writing(&self.path)?
             }
             Format::Movie(staged, movie) => movie.finish().map(|()| staged).writing(&self.path)?,
-            Format::Still(_) | Format::Sequence { .. } => return Ok(self.finished),
+            Format::Still(_) | Format::Sequence(_) => return Ok(self.finished),
         };
         self.finished.push(staged.finish().writing(&self.path)?);
         Ok(self.finished)
@@ -113,15 +106,33 @@ pub enum Want {
     Picture,
 }
 
-/// The sequence that `path` names, if its file name has a run of `#`.
-fn sequence(path: &Path) -> Option<Format> {
-    let (start, after) = path.file_name()?.to_str()?.rsplit_once('#')?;
-    let before = start.trim_end_matches('#');
-    let digits = 1 + start.len() - before.len();
-    Some(Format::Sequence { before: before.into(), digits, after: after.into() })
+/// A file name whose last run of `#` stands for a number.
+pub struct Numbered {
+    pattern: PathBuf,
+    before: String,
+    digits: usize,
+    after: String,
 }
 
-fn stage_png(picture: &Picture, path: &Path) -> Result<Finished, Failure> {
+impl Numbered {
+    pub fn new(path: &Path) -> Option<Self> {
+        let (start, after) = path.file_name()?.to_str()?.rsplit_once('#')?;
+        let before = start.trim_end_matches('#');
+        let digits = 1 + start.len() - before.len();
+        Some(Self { pattern: path.into(), before: before.into(), digits, after: after.into() })
+    }
+
+    /// The path with `word` in the number's place.
+    pub fn path(&self, word: &str) -> PathBuf {
+        self.pattern.with_file_name(format!("{}{word}{}", self.before, self.after))
+    }
+
+    pub fn nth(&self, number: u64) -> PathBuf {
+        self.path(&format!("{number:0digits$}", digits = self.digits))
+    }
+}
+
+pub fn stage_png(picture: &Picture, path: &Path) -> Result<Finished, Failure> {
     let mut bytes = Vec::new();
     write_png(picture, &mut bytes).writing(path)?;
     Staged::new(path).and_then(|file| file.fill(&bytes)).writing(path)

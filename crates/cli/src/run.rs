@@ -1,7 +1,6 @@
 //! `wildwind run`.
 
 use std::ops::Range;
-use std::path::Path;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::Instant;
 
@@ -17,7 +16,7 @@ use crate::failure::Failure;
 use crate::film::Film;
 use crate::outputs::{Output, Shot};
 use crate::stats::{Stats, median_ms};
-use crate::target::{Kind, Target, check_distinct, commit};
+use crate::target::{Kind, Target, check_distinct, commit, default_output};
 
 pub fn run(args: &RunArgs) -> Result<(), Failure> {
     let began = Instant::now();
@@ -88,12 +87,5 @@ fn targets_asked(args: &RunArgs) -> Result<Vec<Target>, Failure> {
     if !args.outs.is_empty() || args.compute.stats.is_some() {
         return Ok(args.outs.clone());
     }
-    let movie = Path::new(args.scene.scene.file_name().unwrap_or_default()).with_extension("mp4");
-    match movie.exists() {
-        true => Err(Failure::input(format!(
-            "{0} is there already; to replace it, give -o {0}",
-            movie.display()
-        ))),
-        false => Ok(vec![Target { path: movie, kind: Kind::Mp4 }]),
-    }
+    Ok(vec![Target { path: default_output(&args.scene.scene, "mp4")?, kind: Kind::Mp4 }])
 }

@@ -1,6 +1,6 @@
 //! The files that a user asks for.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use wildwind_io::{Finished, extension, real_path};
 
@@ -31,6 +31,18 @@ impl Target {
             _ => return Err("it must end in .mp4, .gif, .png or .npz"),
         };
         Ok(Self { path, kind })
+    }
+}
+
+/// A new file in the working folder, named after `input`.
+pub fn default_output(input: &Path, extension: &str) -> Result<PathBuf, Failure> {
+    let path = Path::new(input.file_name().unwrap_or_default()).with_extension(extension);
+    match path.exists() {
+        true => Err(Failure::input(format!(
+            "{0} is there already; to replace it, give -o {0}",
+            path.display()
+        ))),
+        false => Ok(path),
     }
 }
 

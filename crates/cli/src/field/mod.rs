@@ -2,7 +2,7 @@
 
 mod convert;
 mod info;
-mod plot;
+pub mod plot;
 mod sample;
 mod source;
 

@@ -144,12 +144,12 @@ fn slice(text: &str) -> Result<(Axis, Option<f32>), &'static str> {
     Ok((axis, at.map(place).transpose()?))
 }
 
-fn size(text: &str) -> Result<[u32; 2], &'static str> {
+pub fn size(text: &str) -> Result<[u32; 2], &'static str> {
     let sides = numbers(&text.replace(['x', 'X'], ",")).and_then(|sides| sides.try_into().ok());
     sides.ok_or("expected a width and a height, such as 800x600")
 }
 
-fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+pub fn within(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {
         let number = text.parse().ok().filter(|number| (least..=most).contains(number));
         number.ok_or(format!("expected a number from {least} to {most}"))

@@ -14,3 +14,4 @@ mod plots;
 mod same_bits;
 mod scipy;
 mod studio;
+mod trees;
