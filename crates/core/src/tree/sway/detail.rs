@@ -58,9 +58,12 @@ pub(crate) struct Swaying {
 impl Swaying {
     pub fn new(timber: &Timber, def: &TreeDef, detail: Detail) -> Result<Self, Problem> {
         let points = timber.0.len();
-        let [medium, coarse] = [6, 24].map(|fewer| Some((points / fewer).max(FEWEST)));
+        // Stems that rise from the ground have no parent to be lumped into.
+        let trunks = timber.0[1..].iter().filter(|beam| beam.parent == 0).count();
+        let fewest = FEWEST.max(4 * trunks);
+        let [medium, coarse] = [6, 24].map(|fewer| Some((points / fewer).max(fewest)));
         let sizes: &[_] = match detail {
-            Detail::Auto if points > 4 * FEWEST => &[None, medium, coarse],
+            Detail::Auto if points > 4 * fewest => &[None, medium, coarse],
             Detail::Auto | Detail::Full => &[None],
             Detail::Medium => &[medium],
             Detail::Coarse => &[coarse],
