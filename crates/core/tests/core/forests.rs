@@ -137,7 +137,7 @@ fn gusts_cross_at_the_speed_of_the_wind() {
 }
 
 #[test]
-fn a_forest_tree_bends_as_it_would_alone() {
+fn few_segments_lean_as_far_as_all() {
     let (min, max) = (Some(Vec3::ZERO), Some(Vec3::ZERO));
     let lone = ForestDef { min, max, size_variation: 0.0, heading_variation: 0.0, ..wood() };
     let lean = |segments| {
