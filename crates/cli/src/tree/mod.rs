@@ -114,6 +114,10 @@ pub fn tree(args: &TreeArgs) -> Result<(), Failure> {
     let mut outputs: Vec<Output> =
         paths.iter().map(|path| Output::new(path, &name, args)).collect();
 
+    if stats.is_some() {
+        // A species' textures are made once, with its first tree, and are no part of a tree's time.
+        Individual::grow(&species, args.seed, 0.0).map_err(|problem| file.blame(problem))?;
+    }
     let seeds: Vec<u32> = (0..args.count).map(|index| args.seed.wrapping_add(index)).collect();
     let (mut first, mut times) = (None, Vec::new());
     // Only as many are held at once as there are threads to grow them.

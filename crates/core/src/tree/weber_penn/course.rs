@@ -142,6 +142,6 @@ fn split(rule: &StemRule, base_splits: Option<u32>, arm: &mut Arm, waiting: &mut
             random: random.nth(0),
         }
     };
-    *arm = parted(0);
     waiting.extend((1..=clones).map(parted));
+    *arm = parted(0);
 }
