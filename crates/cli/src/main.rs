@@ -22,6 +22,10 @@ use clap::Parser;
 use args::{Arguments, Command};
 use failure::Failure;
 
+/// The system's allocator hands each large mesh or frame back to the kernel, which must then clear it again.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         Command::Run(args) => run::run(&args),
