@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use wildwind_core::field::Grid;
 use wildwind_core::frame::Texture;
+use wildwind_core::nav::Map;
 use wildwind_core::param::{ANY, Array, Files, Param, Value};
 use wildwind_core::tree::{Skeleton, Species};
 use wildwind_core::{FORMAT_VERSION, Problem};
@@ -117,6 +118,10 @@ impl Files for Disk {
 
     fn texture(&self, name: &str) -> Result<Texture, Problem> {
         field::read_texture(&self.path(name))
+    }
+
+    fn map(&self, name: &str) -> Result<Map, Problem> {
+        crate::map::read(&self.path(name))
     }
 
     fn skeleton(&self, name: &str) -> Result<Skeleton, Problem> {

@@ -18,9 +18,14 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    /// Makes an empty queue ready for values from zero up, in buckets of this width.
+    /// Empties the queue, and makes it ready for values from zero up, in buckets of this width.
     pub fn restart(&mut self, width: f64) {
         self.ring.resize_with(RING, Vec::new);
+        while self.in_ring > 0 {
+            self.current += 1;
+            self.in_ring -= self.ring[self.current as usize % RING].drain(..).len();
+        }
+        self.far.clear();
         (self.per_value, self.current) = (1.0 / width, -1);
     }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::{Kind, Param, Problem, Value};
 use crate::field::Grid;
 use crate::frame::Texture;
+use crate::nav::Map;
 use crate::tree::{Skeleton, Species};
 
 /// Loads what a definition names. Each method refuses unless the host provides it.
@@ -28,6 +29,11 @@ pub trait Files {
 
     /// A colour picture, which may have holes.
     fn texture(&self, name: &str) -> Result<Texture, Problem> {
+        Err(no_files(name))
+    }
+
+    /// A map of walls and costs.
+    fn map(&self, name: &str) -> Result<Map, Problem> {
         Err(no_files(name))
     }
 

@@ -16,6 +16,7 @@ mod growth;
 mod meshes;
 mod painting;
 mod particles;
+mod paths;
 mod routes;
 mod shaders;
 mod support;
