@@ -1,6 +1,6 @@
 //! One field of every kind, made up from the kinds' own declarations, so a new kind is tested unasked.
 
-use wildwind_core::field::{CurlDef, Field, FoamDef, Grid, KINDS};
+use wildwind_core::field::{CurlDef, CurrentDef, Field, FoamDef, Grid, KINDS};
 use wildwind_core::param::{ANY, Files, KeyInfo, Kind, Param, Value};
 use wildwind_core::{Problem, Random, Vec3, World};
 
@@ -64,7 +64,14 @@ fn example_key(key: &KeyInfo, random: Random) -> Option<Value> {
 pub fn every_field() -> Vec<(&'static str, Field)> {
     let mut fields = Vec::new();
     // Chance seldom makes a river.
-    let current = Field::from(crate::water::channel(Field::from(-1.0), [8, 4]));
+    let (max, resolution) = (Vec3::new(5.0, 0.0, 3.0), Some([8, 4]));
+    let current = Field::from(CurrentDef {
+        height: (-1.0).into(),
+        min: -max,
+        max,
+        resolution,
+        ..Default::default()
+    });
     fields.extend([
         ("foam", FoamDef { of: current.clone(), onset: 0.7, ..Default::default() }.into()),
         ("current", current),
