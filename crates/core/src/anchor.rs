@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::nav::Floor;
 use crate::param::{Files, Kind, Limits, Param, Problem, Value, Within};
 use crate::{Curve, params};
 
@@ -52,6 +53,11 @@ pub enum Anchor {
 pub(crate) trait Locate {
     /// Where the thing that `anchor` names is, without the anchor's offset.
     fn find(&self, anchor: &Anchor) -> Result<Vec3, Problem>;
+
+    /// The map called `name`.
+    fn floor(&self, name: &str) -> Result<&Floor, Problem> {
+        Err(Problem::new(format!("a field that is baked to a grid cannot take the map `{name}`")))
+    }
 }
 
 impl Anchor {

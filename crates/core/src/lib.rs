@@ -34,7 +34,7 @@ pub use camera::{CameraDef, CutDef};
 pub use curve::{Blend, Curve, Keyable};
 pub use flock::{BoundsDef, Edge, FlockDef, MAX_AGENTS};
 pub use forest::ForestDef;
-pub use glam::{Quat, Vec3};
+pub use glam::{Quat, Vec2, Vec3};
 pub use hive::{ChaseDef, HiveDef, Trigger};
 pub use lanes::Simd;
 pub use param::Problem;

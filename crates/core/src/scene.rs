@@ -3,6 +3,7 @@
 use crate::actor::ActorDef;
 use crate::field::Field;
 use crate::forest::ForestDef;
+use crate::nav::MapDef;
 use crate::param::{ANY, Named, Param};
 use crate::particles::{ArrowsDef, ParticlesDef, TracersDef};
 use crate::stage::{GroundDef, SkyDef};
@@ -43,6 +44,8 @@ params! {
         trees: Named<TreeDef> = Named::default();
         /// Forests.
         forests: Named<ForestDef> = Named::default();
+        /// Ground to find ways across.
+        maps: Named<MapDef> = Named::default();
         /// Flocks.
         flocks: Named<FlockDef> = Named::default();
         /// Hives and their bees.
@@ -87,6 +90,7 @@ impl Scene {
         add_all(&mut world, &self.actors)?;
         add_all(&mut world, &self.trees)?;
         add_all(&mut world, &self.forests)?;
+        add_all(&mut world, &self.maps)?;
         add_all(&mut world, &self.flocks)?;
         add_all(&mut world, &self.hives)?;
         for (name, def) in self.particles.iter() {

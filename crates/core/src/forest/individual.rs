@@ -11,6 +11,7 @@ pub(super) struct Individual {
     pub far: Timber,
     /// Those of a copy near the focus.
     pub near: Timber,
+    pub trunk_radius: f32,
     pub levels: Arc<Levels>,
     /// The highest point of its wood, and the point of `far` that carries it.
     pub top: (Vec3, usize),
@@ -19,6 +20,7 @@ pub(super) struct Individual {
 impl Individual {
     /// `segments` are those of `far` and of `near`.
     pub fn new(shape: Shape, def: &TreeDef, segments: [u32; 2]) -> Self {
+        let trunk_radius = shape.skeleton().points()[1].radius;
         let full = Timber::new(shape.skeleton(), def, true);
         let [(far, rigging), (near, close_rigging)] = segments.map(|segments| {
             let coarse = full.coarsened(segments as usize);
@@ -34,7 +36,7 @@ impl Individual {
             .map_or((Vec3::ZERO, 0), |(beam, &carrier)| (beam.position, carrier as usize));
         let levels =
             Levels::new(move |detail| shape.model_at(detail)).rigged(rigging, close_rigging);
-        Self { far, near, levels: Arc::new(levels), top }
+        Self { trunk_radius, far, near, levels: Arc::new(levels), top }
     }
 }
 

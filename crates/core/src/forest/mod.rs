@@ -164,6 +164,14 @@ impl Forest {
         );
     }
 
+    /// Where each trunk stands, and its radius there.
+    pub fn trunks(&self) -> impl Iterator<Item = (Vec3, f32)> {
+        self.planting
+            .stands
+            .iter()
+            .map(|stand| (stand.origin, self.planting.individual(stand).trunk_radius * stand.scale))
+    }
+
     pub fn extent(&self) -> [Vec3; 2] {
         self.planting.extent
     }

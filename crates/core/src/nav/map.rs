@@ -1,6 +1,7 @@
 //! A grid of walls and costs.
 
 use crate::Problem;
+use crate::param::{Files, Loadable};
 
 /// The most cells in a map: 16,384 squared.
 pub const MAX_MAP_CELLS: u64 = 1 << 28;
@@ -78,6 +79,11 @@ impl Map {
         x < self.size[0] && y < self.size[1]
     }
 
+    /// Its first and last cells.
+    pub(crate) fn corners(&self) -> [Cell; 2] {
+        [[0, 0], self.size.map(|side| side - 1)]
+    }
+
     /// How far apart two rows are in `costs`.
     #[inline]
     pub(crate) fn stride(&self) -> usize {
@@ -93,5 +99,13 @@ impl Map {
     /// The cost of the cheapest open cell.
     pub(crate) fn least_cost(&self) -> u8 {
         self.costs.iter().map(|cost| cost.wrapping_sub(1)).fold(254, u8::min) + 1
+    }
+}
+
+impl Loadable for Map {
+    const KIND: &'static str = "map file";
+
+    fn load(name: &str, files: &dyn Files) -> Result<Self, Problem> {
+        files.map(name)
     }
 }

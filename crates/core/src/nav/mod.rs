@@ -3,16 +3,25 @@
 mod connected;
 mod costs;
 mod finder;
+mod floor;
+mod follow;
 mod jumps;
 mod map;
 mod metric;
 mod path;
 mod queue;
 mod repair;
+mod route;
 mod seeds;
+mod stranded;
+mod traveller;
 
 pub use costs::Costs;
 pub use finder::Finder;
+pub use floor::{Floor, Footprint, Layout, MapDef, ObstacleDef};
+pub use follow::Sampling;
 pub use map::{Cell, MAX_MAP_CELLS, Map};
 pub use metric::Metric;
 pub use path::Path;
+pub use route::{Plan, Route};
+pub use traveller::Traveller;

@@ -112,6 +112,12 @@ impl Tree {
         self.shape.skeleton()
     }
 
+    /// Where its trunk stands, and its radius there.
+    pub fn trunk(&self) -> (Vec3, f32) {
+        let points = self.skeleton().points();
+        (self.at + points[0].position, points[1].radius)
+    }
+
     pub fn joint(&self, point: usize) -> Joint {
         self.sway.joint(point, self.skeleton().points(), self.at)
     }

@@ -1,5 +1,6 @@
 //! The world: definitions in, handles out, and one `step`.
 
+mod floors;
 mod focus;
 mod offload;
 mod things;
@@ -16,7 +17,9 @@ pub use things::ThingDef;
 use crate::field::{Baked, Field, Moment, Sampler, Scope};
 use crate::frame::{Frame, Thing, View};
 use crate::hash::StateHash;
+use crate::nav::Footprint;
 use crate::param::{ANY, Named, Param, Within};
+use crate::scratch::Scratch;
 use crate::{Anchor, CameraDef, Problem, Random, Simd};
 use things::{Live, Things};
 
@@ -92,6 +95,7 @@ pub struct World {
     /// For each thing, its definition and the fields that it takes.
     defs: Vec<Arc<ThingDef>>,
     samplers: Vec<Vec<Option<Sampler>>>,
+    obstacles: Scratch<Vec<(Footprint, f32)>>,
 }
 
 impl World {
@@ -149,9 +153,11 @@ impl World {
         let scope = Scope { baked: &baked, ..self.scope(&fields, "") };
         scope.check_all()?;
         let users = self.things.names().zip(&self.defs);
-        // Terrains and forests are made from their fields.
+        // Terrains, forests and maps are made from their fields.
         let remade: Vec<(usize, Live)> = (self.things.names().zip(&self.defs).enumerate())
-            .filter(|(_, (_, def))| matches!(***def, ThingDef::Terrain(_) | ThingDef::Forest(_)))
+            .filter(|(_, (_, def))| {
+                matches!(***def, ThingDef::Terrain(_) | ThingDef::Forest(_) | ThingDef::Floor(_))
+            })
             .map(|(index, (user, def))| Ok((index, self.live(def, Scope { user, ..scope })?)))
             .collect::<Result<_, Problem>>()?;
         self.samplers = users
@@ -290,6 +296,7 @@ impl World {
     pub fn step(&mut self) {
         self.steps += 1;
         let tick = self.tick();
+        self.move_obstacles(&tick);
         self.advance_fields(&tick);
         self.move_free_things(&tick);
         self.move_hives(&tick);
@@ -315,7 +322,7 @@ impl World {
                 Live::Flock(flock) => flock.step(tick, fields),
                 Live::Tracers(marks) | Live::Arrows(marks) => marks.step(tick, &fields[0]),
                 Live::Particles(_) => {}
-                Live::Hive(_) | Live::Terrain(_) => {}
+                Live::Hive(_) | Live::Terrain(_) | Live::Floor(_) => {}
             }
         });
     }

@@ -11,6 +11,7 @@ use crate::forest::{Forest, ForestDef};
 use crate::frame::{Resident, Thing};
 use crate::hash::StateHash;
 use crate::hive::{Hive, HiveDef};
+use crate::nav::{Floor, Footprint, MapDef};
 use crate::param::{ANY, Named, Param, Value, Within};
 use crate::particles::{
     Arrows, ArrowsDef, Grove, Marks, Particles, ParticlesDef, Tracers, TracersDef,
@@ -78,6 +79,8 @@ kinds_of_thing! {
     Tree(TreeDef) in "trees",
     /// A forest.
     Forest(ForestDef) in "forests",
+    /// Ground to find ways across.
+    Floor(MapDef) in "maps",
     /// A flock.
     Flock(FlockDef) in "flocks",
     /// A hive and its bees.
@@ -94,7 +97,7 @@ impl ThingDef {
     /// The fields that the thing takes, under their keys, in the order that its step expects them.
     pub(super) fn fields(&self) -> Vec<(&'static str, &Option<Field>)> {
         match self {
-            Self::Terrain(_) => Vec::new(),
+            Self::Terrain(_) | Self::Floor(_) => Vec::new(),
             Self::Tree(tree) => vec![("wind", &tree.wind)],
             Self::Forest(forest) => vec![("wind", &forest.wind)],
             Self::Flock(flock) => vec![("steer", &flock.steer), ("carry", &flock.carry)],
@@ -137,6 +140,14 @@ impl ThingDef {
                     Ok(sampler)
                 })?))
             }
+            Self::Floor(def) => {
+                let now = Moment { time, things };
+                Live::Floor(Box::new(Floor::new(def, things.trunks(), &now, |field| {
+                    let mut sampler = scope.scalar_of(field)?;
+                    sampler.prepare(&Moment { time: 0.0, things });
+                    Ok(sampler)
+                })?))
+            }
             Self::Flock(def) => Live::Flock(Box::new(Flock::new(def, random)?)),
             Self::Particles(def) => {
                 Live::Particles(Box::new(Particles::new(def, random, time, things)?))
@@ -159,6 +170,7 @@ impl Live {
         let thing = match self {
             Self::Actor(actor) => actor.view(),
             Self::Terrain(terrain) => terrain.view(),
+            Self::Floor(floor) => floor.view(),
             Self::Tree(tree) => tree.view(),
             Self::Forest(forest) => forest.view(),
             Self::Flock(flock) => flock.view(tick, resident),
@@ -187,6 +199,16 @@ impl Things {
         extents
             .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
             .unwrap_or([Vec3::ZERO, Vec3::splat(4.0)])
+    }
+
+    /// Where the trunk of each tree stands, alone or in a forest.
+    fn trunks(&self) -> impl Iterator<Item = Footprint> {
+        let trunks = self.iter().flat_map(|(_, thing)| match thing {
+            Live::Tree(tree) => vec![tree.trunk()],
+            Live::Forest(forest) => forest.trunks().collect(),
+            _ => Vec::new(),
+        });
+        trunks.map(|(at, radius)| Footprint::disc(glam::Vec2::new(at.x, at.z), radius))
     }
 
     fn terrain(&self, name: &str) -> Result<&TerrainDef, Problem> {
@@ -219,6 +241,13 @@ impl Grove for Things {
 }
 
 impl Locate for Things {
+    fn floor(&self, name: &str) -> Result<&Floor, Problem> {
+        self.pick("map", name, |thing| match thing {
+            Live::Floor(floor) => Some(&**floor),
+            _ => None,
+        })
+    }
+
     fn find(&self, anchor: &Anchor) -> Result<Vec3, Problem> {
         match anchor {
             Anchor::Point(_) => Ok(Vec3::ZERO),

@@ -11,6 +11,7 @@ mod every_field;
 mod field_kinds;
 mod fields;
 mod flocks;
+mod following;
 mod forests;
 mod growth;
 mod meshes;
