@@ -16,7 +16,9 @@ GRIDS = {"trilinear": (64, 64, 64), "bilinear": (512, 1, 512)}
 
 
 def add_options(group: _ArgumentGroup) -> None:
-    group.add_argument("--points", type=int, default=1_000_000, metavar="N", help="default: 1000000")
+    group.add_argument(
+        "--points", type=int, default=1_000_000, metavar="N", help="default: 1000000"
+    )
 
 
 def save_random(path: Path, shape: tuple[int, ...], low: float, sides: tuple[int, ...]) -> Path:
@@ -56,7 +58,10 @@ def cases(options: Namespace, wildwind: Wildwind, scratch: Path) -> Iterator[Cas
             f"Grid of {' x '.join(str(side) for side in shape if side > 1)}",
             1,
             partial(sample_ms, wildwind, points, grid),
-            [partial(grid_peer, name, workload, count) for name in ("sample_numba", "sample_scipy")],
+            [
+                partial(grid_peer, name, workload, count)
+                for name in ("sample_numba", "sample_scipy")
+            ],
         )
 
     scene = scratch / "curl.toml"

@@ -16,6 +16,8 @@ for samples in (grid, grid[:, :1]):
     # The box is 8 m across, and the samples sit at its cells' centres.
     places = (points[:, ::-1].astype(np.float64) / 8 * samples.shape[:3] - 0.5).T
     for mode in ("nearest", "grid-wrap"):
-        axes = [map_coordinates(samples[..., axis], places, order=1, mode=mode) for axis in range(3)]
+        axes = [
+            map_coordinates(samples[..., axis], places, order=1, mode=mode) for axis in range(3)
+        ]
         answers.append(np.stack(axes, axis=1))
 np.save(here / "scipy-answers.npy", np.array(answers, np.float32))

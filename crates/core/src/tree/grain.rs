@@ -58,8 +58,10 @@ fn shade(pattern: Pattern, uv: Vec2) -> f32 {
     let dashes = || smoothstep(0.8, 0.92, noise(4, uv, [9.0, 72.0]));
     match pattern {
         Pattern::Furrowed => {
-            let (inside, own) = plates(warped, [13.0, 3.0]);
-            0.36_f32.lerp(0.85 + 0.15 * own, smoothstep(0.0, 0.5, inside)) * (0.8 + 0.2 * fine)
+            let (inside, own) = plates(warped, [16.0, 2.0]);
+            let fibres = noise(11, warped, [56.0, 6.0]);
+            0.5_f32.lerp(0.85 + 0.15 * own, smoothstep(0.0, 0.3, inside))
+                * (0.62 + 0.24 * fibres + 0.14 * fine)
         }
         Pattern::Plated => {
             let (inside, own) = plates(warped, [9.0, 4.0]);
