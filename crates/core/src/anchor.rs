@@ -54,6 +54,11 @@ pub(crate) trait Locate {
     /// Where the thing that `anchor` names is, without the anchor's offset.
     fn find(&self, anchor: &Anchor) -> Result<Vec3, Problem>;
 
+    /// The velocity of that thing, where it is known.
+    fn velocity(&self, _anchor: &Anchor) -> Vec3 {
+        Vec3::ZERO
+    }
+
     /// The map called `name`.
     fn floor(&self, name: &str) -> Result<&Floor, Problem> {
         Err(Problem::new(format!("a field that is baked to a grid cannot take the map `{name}`")))
@@ -61,14 +66,22 @@ pub(crate) trait Locate {
 }
 
 impl Anchor {
-    /// Where the anchor is at `time`, with things where `things` has them now.
-    pub(crate) fn locate(&self, time: f64, things: &dyn Locate) -> Vec3 {
+    fn offset(&self) -> &Curve<Vec3> {
         let (Self::Point(offset)
         | Self::Actor(ActorAnchor { offset, .. })
         | Self::Agent(AgentAnchor { offset, .. })
         | Self::Branch(BranchAnchor { offset, .. })) = self;
+        offset
+    }
+
+    /// Where the anchor is at `time`, with things where `things` has them now.
+    pub(crate) fn locate(&self, time: f64, things: &dyn Locate) -> Vec3 {
         // Anchors are checked when their holder is added.
-        things.find(self).unwrap_or_default() + offset.at(time)
+        things.find(self).unwrap_or_default() + self.offset().at(time)
+    }
+
+    pub(crate) fn velocity(&self, time: f64, things: &dyn Locate) -> Vec3 {
+        things.velocity(self) + self.offset().rate(time)
     }
 
     /// Checks that each of these anchors, under its key, names something.

@@ -94,6 +94,21 @@ impl<T: Keyable> Curve<T> {
         &self.keys
     }
 
+    /// The keys, to change. There must remain one or more, at times that rise.
+    pub(crate) fn keys_mut(&mut self) -> &mut Vec<(f64, T)> {
+        &mut self.keys
+    }
+
+    pub(crate) fn is_constant(&self) -> bool {
+        self.keys.len() == 1
+    }
+
+    /// How fast it changes at `time`, for each second.
+    pub(crate) fn rate(&self, time: f64) -> T {
+        const HALF_SPAN: f64 = 1.0 / 128.0;
+        (self.at(time + HALF_SPAN) - self.at(time - HALF_SPAN)) * (0.5 / HALF_SPAN) as f32
+    }
+
     /// How it gets from one key to the next.
     pub fn blend(&self) -> Blend {
         self.blend

@@ -1,9 +1,10 @@
-//! A figure who walks and runs along a keyed path.
+//! A figure who walks and runs along a keyed path, or where a field leads.
 
 mod figure;
 mod gait;
 mod pose;
 mod rig;
+mod steer;
 mod stride;
 
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use glam::Vec3;
 
 pub use stride::ActorState;
 
+use crate::field::{Field, Sampler};
 use crate::frame::{Instances, Model, Thing};
 use crate::hash::StateHash;
 use crate::param::Color;
@@ -22,6 +24,8 @@ params! {
     pub struct ActorDef {
         /// Where he is: the point on the ground between his feet.
         path: Curve<Vec3> => "m", -1e6..=1e6;
+        /// A velocity for him to follow, such as a route. `path` is then the point that he starts from.
+        steer: Option<Field> = None;
         /// His height, standing.
         height: f32 = 1.8 => "m", 0.1..=20.0;
         /// At 1 he hunches and flails his arms about his head.
@@ -78,6 +82,11 @@ impl Actor {
         self.state.advance(&self.def, time, dt);
     }
 
+    /// Lays his path along `field`, if he has one, for the step that ends at `time`.
+    pub(crate) fn steer(&mut self, time: f64, field: Option<&Sampler>) {
+        field.into_iter().for_each(|field| steer::lay(&mut self.def.path, field, time));
+    }
+
     /// The point on the ground between his feet.
     pub fn position(&self) -> Vec3 {
         self.def.path.at(self.state.time)
@@ -85,9 +94,7 @@ impl Actor {
 
     /// His velocity along the path.
     pub fn velocity(&self) -> Vec3 {
-        const HALF_SPAN: f64 = 1.0 / 128.0;
-        let at = |offset| self.def.path.at(self.state.time + offset);
-        (at(HALF_SPAN) - at(-HALF_SPAN)) / (2.0 * HALF_SPAN) as f32
+        self.def.path.rate(self.state.time)
     }
 
     /// The middle of his head, without the bob of each stride.
@@ -120,10 +127,17 @@ impl Actor {
     /// Carries on in `former`'s stride.
     pub(crate) fn resume(&mut self, former: &Self) {
         self.state.clone_from(&former.state);
+        match (&self.def.steer, &former.def.steer) {
+            (Some(_), Some(_)) => self.def.path.clone_from(&former.def.path),
+            (Some(_), None) => self.def.path = former.position().into(),
+            (None, _) => {}
+        }
     }
 
     pub(crate) fn hash(&self, hash: &mut StateHash) {
         hash.reals(self.state.numbers());
+        let laid = self.def.path.keys().iter().filter(|_| self.def.steer.is_some());
+        hash.reals(laid.flat_map(|(_, place)| place.to_array()));
     }
 
     pub(crate) fn extent(&self) -> [Vec3; 2] {

@@ -109,6 +109,11 @@ impl<'a> Builder<'a> {
         self.scope.things.map_or(Ok(()), |things| things.find(anchor).map(drop).within(key))
     }
 
+    /// Checks that there is a map called `name`.
+    pub fn check_map(&self, name: &str) -> Result<(), Problem> {
+        self.scope.things.map_or(Ok(()), |things| things.floor(name).map(drop))
+    }
+
     fn push(&mut self, kernel: Arc<dyn Kernel>, operands: &[usize], scalar: bool) -> Term {
         let all = std::array::from_fn(|place| {
             operands.get(place).or(operands.first()).copied().unwrap_or(0)

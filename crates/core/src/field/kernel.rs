@@ -54,6 +54,8 @@ pub(super) struct Block<'a> {
     pub simd: Simd,
     pub registers: &'a mut [Register],
     pub uniforms: &'a [f32],
+    /// The velocity of whoever asks at each point, if they give it.
+    pub velocity: Option<V3<&'a [f32]>>,
     /// The number of points. The lanes past them hold leftovers, whose results are never read.
     pub len: usize,
 }
@@ -81,6 +83,23 @@ pub(super) trait Kernel: Send + Sync {
     fn table(&self) -> &[[f32; 4]] {
         &[]
     }
+
+    /// Whether that table could be different in a later step.
+    fn table_may_change(&self, _now: &Moment) -> bool {
+        false
+    }
+
+    /// Whether it is recorded with the asker's velocity in place of its operands.
+    fn reads_velocity(&self) -> bool {
+        false
+    }
+
+    /// A shallow copy to call [`Kernel::catch_up`] on, if what it has worked out is out of date.
+    fn copy_if_behind(&self, _now: &Moment) -> Option<Box<dyn Kernel>> {
+        None
+    }
+
+    fn catch_up(&mut self, _now: &Moment) {}
 }
 
 /// An operation that is arithmetic alone.

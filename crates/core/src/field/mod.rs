@@ -6,6 +6,7 @@ mod compile;
 mod expression;
 mod functions;
 mod grid;
+mod guide;
 mod kernel;
 mod kinds;
 mod lookup;

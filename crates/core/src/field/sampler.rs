@@ -8,7 +8,8 @@ use rayon::prelude::*;
 
 use super::compile::{Operation, Term};
 use super::kernel::{Axis, BLOCK, Block, Kernel, Moment, Register, Wiring};
-use crate::lanes::{Recorded, Simd, V3, record};
+use super::operators::Number;
+use crate::lanes::{Real, Recorded, Simd, V3, record};
 use crate::offload::Shader;
 
 /// Points to a task.
@@ -63,9 +64,27 @@ impl Sampler {
 
     /// Moves the field to a moment.
     pub(crate) fn prepare(&mut self, now: &Moment) {
+        (0..self.operations.len()).for_each(|index| self.catch_up(index, now));
         for (kernel, wiring) in &self.operations {
             kernel.write_uniforms(now, &mut self.uniforms[wiring.uniforms.clone()]);
         }
+    }
+
+    /// Renews one operation's kernel, if it is behind, wherever the field uses it.
+    fn catch_up(&mut self, index: usize, now: &Moment) {
+        let Some(mut copy) = self.operations[index].0.copy_if_behind(now) else { return };
+        let is_same =
+            |&other: &usize| Arc::ptr_eq(&self.operations[other].0, &self.operations[index].0);
+        let uses: Vec<usize> = (index..self.operations.len()).filter(is_same).collect();
+        // Once the old kernel is dropped the copy alone holds their memory, and mends it in place.
+        uses.iter().for_each(|&at| self.operations[at].0 = Arc::new(Number(0.0)));
+        copy.catch_up(now);
+        let renewed = Arc::<dyn Kernel>::from(copy);
+        uses.iter().for_each(|&at| self.operations[at].0 = renewed.clone());
+    }
+
+    pub(crate) fn tables_may_change(&self, now: &Moment) -> bool {
+        self.operations.iter().any(|(kernel, _)| kernel.table_may_change(now))
     }
 
     /// Whether the field is a scalar, which is sampled as a vector that has it on every axis.
@@ -78,6 +97,14 @@ impl Sampler {
         let mut value = [Vec3::ZERO];
         self.sample_here(&[point], &mut value);
         value[0]
+    }
+
+    /// The value at one point, for an asker who moves at `velocity`. Elsewhere an asker is still.
+    pub fn at_moving(&self, point: Vec3, velocity: Vec3) -> Vec3 {
+        let [point, velocity] = [point, velocity].map(|v| V3 { x: [v.x], y: [v.y], z: [v.z] });
+        let mut value = point;
+        self.sample_moving(point.part(0..1), Some(velocity.part(0..1)), value.first(1));
+        value.get(0).into()
     }
 
     /// Fills `values` with the value at each of `points`, on rayon's threads.
@@ -98,6 +125,7 @@ impl Sampler {
         let (points, values) = (&points[done..], &mut values[done..]);
         self.blocks(
             points.len(),
+            None,
             |first, len, block| {
                 points[first..first + len]
                     .iter()
@@ -115,9 +143,20 @@ impl Sampler {
 
     /// Fills `values` from the first of `points`, with one array per axis, on this thread.
     pub(crate) fn sample_axes(&self, points: V3<&[f32]>, values: V3<&mut [f32]>) {
+        self.sample_moving(points, None, values);
+    }
+
+    /// The same, for askers who may move at these velocities.
+    pub(crate) fn sample_moving(
+        &self,
+        points: V3<&[f32]>,
+        velocities: Option<V3<&[f32]>>,
+        values: V3<&mut [f32]>,
+    ) {
         let V3 { x, y, z } = values;
         self.blocks(
             x.len(),
+            velocities,
             |first, len, block| {
                 for (to, from) in
                     [(&mut block.x, points.x), (&mut block.y, points.y), (&mut block.z, points.z)]
@@ -136,6 +175,7 @@ impl Sampler {
     fn blocks(
         &self,
         count: usize,
+        velocities: Option<V3<&[f32]>>,
         load: impl Fn(usize, usize, &mut Register),
         mut store: impl FnMut(usize, usize, &Register),
     ) {
@@ -147,7 +187,9 @@ impl Sampler {
             for first in (0..count).step_by(BLOCK) {
                 let len = BLOCK.min(count - first);
                 load(first, len, &mut registers[0]);
-                let mut block = Block { simd: self.simd, registers, uniforms: &self.uniforms, len };
+                let velocity = velocities.as_ref().map(|all| all.part(first..first + len));
+                let mut block =
+                    Block { simd: self.simd, registers, velocity, uniforms: &self.uniforms, len };
                 self.operations.iter().for_each(|(kernel, wiring)| kernel.run(&mut block, wiring));
                 store(first, len, &registers[self.result]);
             }
@@ -156,7 +198,9 @@ impl Sampler {
 
     /// The field as the WGSL function `field`, from a point to its value.
     pub fn shader(&self) -> Shader {
-        let wgsl = record("field", |point| self.record(point, &mut [0, 0]));
+        let wgsl = record("field", |point: V3<Recorded>| {
+            self.record(point, V3::all(point.x.zero()), &mut [0, 0])
+        });
         Shader { wgsl, uniforms: self.uniforms.clone(), tables: self.tables().collect() }
     }
 
@@ -180,14 +224,21 @@ impl Sampler {
     }
 
     /// Records the field at `point`. `next` is where its uniforms and its tables start, and is moved past them.
-    pub(crate) fn record(&self, point: V3<Recorded>, next: &mut [usize; 2]) -> V3<Recorded> {
+    pub(crate) fn record(
+        &self,
+        point: V3<Recorded>,
+        velocity: V3<Recorded>,
+        next: &mut [usize; 2],
+    ) -> V3<Recorded> {
         let ([uniforms, tables], with_tables) = (*next, self.with_tables());
         let vectors = |kernels: &[&Arc<dyn Kernel>]| {
             tables + kernels.iter().map(|kernel| kernel.table().len()).sum::<usize>()
         };
         let mut registers = vec![point; self.registers];
         for (kernel, wiring) in &self.operations {
-            let operands = wiring.operands.map(|operand| registers[operand]);
+            let operands = wiring
+                .operands
+                .map(|operand| if kernel.reads_velocity() { velocity } else { registers[operand] });
             let earlier =
                 with_tables.iter().position(|known| Arc::ptr_eq(known, kernel)).unwrap_or(0);
             registers[wiring.result] = kernel.record(

@@ -87,6 +87,19 @@ impl Shape {
         }
     }
 
+    /// Whether it neither moves nor changes.
+    pub(crate) fn is_fixed(&self) -> bool {
+        let stays = |(_, at): &(_, &Anchor)| matches!(at, Anchor::Point(at) if at.is_constant());
+        self.anchors().iter().all(stays)
+            && match self {
+                Self::Box(BoxDef { size, rotation, .. }) => {
+                    size.is_constant() && rotation.is_constant()
+                }
+                Self::Sphere(SphereDef { radius, .. })
+                | Self::Capsule(CapsuleDef { radius, .. }) => radius.is_constant(),
+            }
+    }
+
     pub(super) fn check_anchors(&self, builder: &Builder) -> Result<(), Problem> {
         self.anchors().into_iter().try_for_each(|(key, anchor)| builder.check_anchor(key, anchor))
     }

@@ -141,12 +141,17 @@ impl Flock {
     }
 
     fn sample(&mut self, fields: &[Option<Sampler>]) {
-        let (count, work) = (self.count(), &mut *self.work);
+        let (count, work, velocity) = (self.count(), &mut *self.work, &self.state.former_velocity);
         for (samples, field) in work.flow.iter_mut().zip(fields) {
             let Some(field) = field else { continue };
             samples.resize(count + ROW);
             samples.par_chunks(count, TASK).enumerate().for_each(|(task, samples)| {
-                field.sample_axes(work.position.part(task * TASK..count), samples);
+                let agents = task * TASK..count;
+                field.sample_moving(
+                    work.position.part(agents.clone()),
+                    Some(velocity.part(agents)),
+                    samples,
+                );
             });
         }
     }

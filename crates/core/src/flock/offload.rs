@@ -77,7 +77,7 @@ impl Flock {
             let (boid, sums): (Boid<_>, _) = (arguments.take(), arguments.take());
             let mut next = [Own::<f32>::LEN, 0];
             let [steer, carry] = [0, 1].map(|field| match &fields[field] {
-                Some(field) => field.record(boid.position, &mut next),
+                Some(field) => field.record(boid.position, boid.velocity, &mut next),
                 None => V3::all(boid.position.x.zero()),
             });
             own().0.advance(boid, sums, Flow { steer, carry })

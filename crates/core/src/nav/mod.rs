@@ -1,6 +1,7 @@
 //! Navigation: maps, the cost to a goal from everywhere, and paths.
 
 mod connected;
+mod corridor;
 mod costs;
 mod finder;
 mod floor;
@@ -16,12 +17,16 @@ mod seeds;
 mod stranded;
 mod traveller;
 
+pub(crate) use corridor::{Breadth, Corridor};
 pub use costs::Costs;
 pub use finder::Finder;
+pub(crate) use floor::Seen;
 pub use floor::{Floor, Footprint, Layout, MapDef, ObstacleDef};
+pub(crate) use follow::Place;
 pub use follow::Sampling;
 pub use map::{Cell, MAX_MAP_CELLS, Map};
 pub use metric::Metric;
 pub use path::Path;
+pub(crate) use route::mean_cost;
 pub use route::{Plan, Route};
 pub use traveller::Traveller;

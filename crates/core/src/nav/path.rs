@@ -54,7 +54,12 @@ fn crossings(from: Cell, to: Cell) -> impl Iterator<Item = (Cell, f64)> {
 
 /// What the straight way costs, unless it touches a wall.
 /// Calls `passing` with each cell, and the cost to the middle of the stretch in it.
-fn line_cost(map: &Map, from: Cell, to: Cell, mut passing: impl FnMut(Cell, f64)) -> Option<f64> {
+pub(super) fn line_cost(
+    map: &Map,
+    from: Cell,
+    to: Cell,
+    mut passing: impl FnMut(Cell, f64),
+) -> Option<f64> {
     let [across, down] = [0, 1].map(|axis| from[axis].abs_diff(to[axis]) as f64);
     let length = (across * across + down * down).sqrt();
     let (mut total, mut last, mut entered) = (0.0, from, 0.0);

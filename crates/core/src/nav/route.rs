@@ -65,6 +65,10 @@ impl Route {
         &self.plan
     }
 
+    pub(crate) fn seen(&self) -> &Seen {
+        &self.seen
+    }
+
     /// Whether the floor has changed since the route last saw it.
     pub fn is_behind(&self, floor: &Floor) -> bool {
         !floor.is_as(&self.seen)

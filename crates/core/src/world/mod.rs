@@ -314,7 +314,10 @@ impl World {
         let focus = tick.focus.map_or_else(|| self.view().eye, |focus| focus.at);
         self.things.0.par_iter_mut().zip(&self.samplers).for_each(|((name, thing), fields)| {
             match thing {
-                Live::Actor(actor) => actor.step(tick.time, tick.dt),
+                Live::Actor(actor) => {
+                    actor.steer(tick.time, fields[0].as_ref());
+                    actor.step(tick.time, tick.dt)
+                }
                 Live::Tree(tree) => {
                     tree.step(tick, fields[0].as_ref(), self.carriers.contains(name))
                 }

@@ -2,13 +2,23 @@
 
 use super::things::Live;
 use super::{Handle, World};
+use crate::field::Moment;
 use crate::frame::{Frame, Resident};
 use crate::offload::{Away, Offload};
 
 impl World {
     /// What a device needs to step the thing's agents, unless it has none or they have no such form.
     pub fn offload(&self, Handle(index): Handle) -> Option<Offload> {
+        let now = Moment { time: self.time(), things: &self.things };
         match self.things.0.get(index)? {
+            // A device gets its tables only once.
+            _ if self.samplers[index]
+                .iter()
+                .flatten()
+                .any(|field| field.tables_may_change(&now)) =>
+            {
+                None
+            }
             (_, Live::Flock(flock)) if flock.count() > 0 => {
                 Some(flock.offload(&self.tick(), &self.samplers[index]))
             }

@@ -106,7 +106,8 @@ impl ThingDef {
             }
             Self::Tracers(tracers) => vec![("field", &tracers.field)],
             Self::Arrows(arrows) => vec![("field", &arrows.field)],
-            Self::Actor(_) | Self::Hive(_) => Vec::new(),
+            Self::Actor(actor) => vec![("steer", &actor.steer)],
+            Self::Hive(_) => Vec::new(),
         }
     }
 
@@ -124,6 +125,10 @@ impl ThingDef {
     ) -> Result<Live, Problem> {
         self.check()?;
         Ok(match self {
+            Self::Actor(def) if def.steer.is_some() && !def.path.is_constant() => {
+                let message = "with `steer`, `path` is the one point that he starts from";
+                return Err(Problem::new(message).within("path"));
+            }
             Self::Actor(def) => Live::Actor(Box::new(Actor::new(def, time))),
             Self::Terrain(def) => Live::Terrain(Box::new(Terrain::new(def, |field| {
                 let mut sampler = scope.sampler(field)?;
@@ -241,6 +246,15 @@ impl Grove for Things {
 }
 
 impl Locate for Things {
+    fn velocity(&self, anchor: &Anchor) -> Vec3 {
+        match anchor {
+            Anchor::Actor(anchor) if let Some(Live::Actor(actor)) = self.get(&anchor.actor) => {
+                actor.velocity()
+            }
+            _ => Vec3::ZERO,
+        }
+    }
+
     fn floor(&self, name: &str) -> Result<&Floor, Problem> {
         self.pick("map", name, |thing| match thing {
             Live::Floor(floor) => Some(&**floor),

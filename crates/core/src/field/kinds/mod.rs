@@ -2,12 +2,14 @@
 
 mod around;
 mod attractor;
+mod avoid;
 mod curl;
 mod grid;
 mod lifted;
 mod noise;
 mod path;
 mod placed;
+mod route;
 mod uniform;
 mod vortex;
 mod wind;
@@ -16,12 +18,14 @@ use std::sync::Arc;
 
 pub use around::AroundDef;
 pub use attractor::{AttractorDef, RepellerDef};
+pub use avoid::{MirroredDef, RadialDef, SidewaysDef};
 pub use curl::CurlDef;
 pub use grid::{GridDef, ImageDef};
 pub use lifted::{DrapeDef, ExtrudeDef, RevolveDef};
 pub use noise::NoiseDef;
 pub use path::PathDef;
 pub use placed::PlacedDef;
+pub use route::{CorridorDef, Places, RouteDef, RouteValue};
 pub use uniform::UniformDef;
 pub use vortex::VortexDef;
 pub use wind::WindDef;
@@ -74,6 +78,11 @@ kinds! {
     "repeller" => RepellerDef,
     "path" => PathDef,
     "around" => AroundDef,
+    "route" => RouteDef,
+    "corridor" => CorridorDef,
+    "radial" => RadialDef,
+    "mirrored" => MirroredDef,
+    "sideways" => SidewaysDef,
     "sphere" => SphereDef,
     "box" => BoxDef,
     "capsule" => CapsuleDef,

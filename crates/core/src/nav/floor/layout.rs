@@ -80,6 +80,13 @@ impl Footprint {
         (local.abs() - self.half_size).max(Vec3::ZERO).length() - self.radius
     }
 
+    /// About how far any part of it has moved on the ground since it was `former`.
+    pub(crate) fn shift_from(&self, former: &Self) -> f32 {
+        let arm = |it: &Self, axis: usize| it.axes[axis].xz() * it.half_size[axis];
+        let turned: f32 = (0..3).map(|axis| arm(self, axis).distance(arm(former, axis))).sum();
+        self.center().distance(former.center()) + turned + (self.radius - former.radius).abs()
+    }
+
     /// How far it reaches from its centre along each of the scene's axes.
     pub(super) fn reach(&self) -> Vec3 {
         (0..3).map(|axis| self.axes[axis].abs() * self.half_size[axis]).sum::<Vec3>() + self.radius

@@ -172,6 +172,11 @@ impl Floor {
         self.ground.layout
     }
 
+    /// Whether its obstacles stay as they are, unless the host changes them.
+    pub(crate) fn is_fixed(&self) -> bool {
+        self.def.obstacles.iter().all(|(_, def)| def.shape.is_fixed() && def.present.is_constant())
+    }
+
     pub(crate) fn seen(&self) -> Seen {
         Seen(self.ground.clone(), self.cells.revision)
     }
