@@ -3,7 +3,7 @@
 use wildwind_core::field::*;
 use wildwind_core::*;
 
-use crate::every_field::every_field;
+use crate::every_field::{every_field, stage};
 use crate::fields::ramp_grid;
 use crate::support::*;
 
@@ -146,11 +146,7 @@ fn every_kind_is_finite_and_the_same_at_every_width() {
     for (kind, field) in every_field() {
         let with = |simd| {
             let mut values = vec![Vec3::ZERO; points.len()];
-            World::new(Settings { simd, ..Default::default() })
-                .unwrap()
-                .sampler_at(&field, 1.5)
-                .unwrap()
-                .sample(&points, &mut values);
+            stage(simd).sampler_at(&field, 1.5).unwrap().sample(&points, &mut values);
             values
         };
         let expected = with(Simd::default());

@@ -1,8 +1,19 @@
 //! One field of every kind, made up from the kinds' own declarations, so a new kind is tested unasked.
 
-use wildwind_core::field::{CurlDef, CurrentDef, Field, FoamDef, Grid, KINDS};
+use wildwind_core::field::{
+    CurlDef, CurrentDef, Field, FoamDef, Grid, KINDS, RouteDef, RouteValue,
+};
+use wildwind_core::nav::MapDef;
 use wildwind_core::param::{ANY, Files, KeyInfo, Kind, Param, Value};
-use wildwind_core::{Problem, Random, Vec3, World};
+use wildwind_core::{Problem, Random, Settings, Simd, Vec3, World};
+
+/// A world with the map that the fields name. It has a thick wall, and a room with no door.
+pub fn stage(simd: Simd) -> World {
+    let rows = "........... \n .####...33. \n .#..#...33. \n .####...... \n ......##... \n ...9..##... \n ...........";
+    let mut world = World::new(Settings { simd, ..Settings::default() }).unwrap();
+    world.add("floor", MapDef { rows: Some(rows.into()), cell: 0.7, ..MapDef::default() }).unwrap();
+    world
+}
 
 /// Whatever is asked for is a small grid of noise.
 struct NoiseFiles;
@@ -41,10 +52,11 @@ fn example(kind: &Kind, random: Random) -> Option<Value> {
         Kind::Choice(words) => {
             Value::Text(words[(random.unit() * words.len() as f32) as usize].into())
         }
+        Kind::Plain("text") => Value::Text("floor".into()),
         Kind::Plain("field") => tagged(if random.unit() < 0.5 { "curl" } else { "sphere" }),
         Kind::Plain("shape") => tagged(if random.unit() < 0.5 { "box" } else { "sphere" }),
         Kind::Plain(name) if name.contains("file") => Value::Text("noise".into()),
-        Kind::Plain(name) if name.contains("[x, y, z]") || *name == "anchor" => {
+        Kind::Plain(name) if name.contains("[x, y, z]") || name.starts_with("anchor") => {
             (random.in_cube() * 3.0).write()?
         }
         Kind::Plain("number or curve" | "number") => random.between(0.5, 2.0).write()?,
@@ -62,7 +74,7 @@ fn example_key(key: &KeyInfo, random: Random) -> Option<Value> {
 
 /// Two valid fields of each kind, and one with every operator and function.
 pub fn every_field() -> Vec<(&'static str, Field)> {
-    let mut fields = Vec::new();
+    let (mut fields, stage) = (Vec::new(), stage(Simd::default()));
     // Chance seldom makes a river.
     let (max, resolution) = (Vec3::new(5.0, 0.0, 3.0), Some([8, 4]));
     let current = Field::from(CurrentDef {
@@ -81,11 +93,19 @@ pub fn every_field() -> Vec<(&'static str, Field)> {
             let table = example(&(kind.keys)(), Random::new(seed))?.tagged(kind.name)?;
             let field =
                 Field::read(&table, &NoiseFiles).ok().filter(|field| field.check(&ANY).is_ok())?;
-            World::default().sampler(&field).ok().map(|_| (kind.name, field))
+            stage.sampler(&field).ok().map(|_| (kind.name, field))
         };
         let found: Vec<_> = (0..20_000).filter_map(attempt).take(2).collect();
         assert_eq!(found.len(), 2, "chance made no valid `{}`", kind.name);
         fields.extend(found);
+    }
+    // Nor does it make each form of route.
+    for gives in [RouteValue::Velocity, RouteValue::Cost] {
+        let to = Some(Vec3::new(3.0, 0.0, 2.0).into());
+        fields.push((
+            "route",
+            RouteDef { map: "floor".into(), to, gives, ..Default::default() }.into(),
+        ));
     }
     let [a, b] = [0, 1].map(|seed| Field::from(CurlDef { seed, ..Default::default() }));
     let scalar = (a.clone() * b.clone()).max(0.0).min(a.clone().length());

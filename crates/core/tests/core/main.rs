@@ -3,6 +3,7 @@
 mod actor;
 mod algebra;
 mod allocation;
+mod avoidance;
 mod bees;
 mod bodies;
 mod chase;
@@ -14,6 +15,7 @@ mod flocks;
 mod following;
 mod forests;
 mod growth;
+mod maps;
 mod meshes;
 mod painting;
 mod particles;

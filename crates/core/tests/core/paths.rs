@@ -6,7 +6,7 @@ use wildwind_core::nav::{Cell, Costs, Finder, Map, Metric, Path};
 use crate::routes::{cells, map_of, random_map};
 
 /// Blocks and specks, over more than one word of bits each way.
-fn blocks(seed: u64) -> Map {
+fn blocks(seed: u32) -> Map {
     let (random, side) = (Random::new(seed), 1 + seed as usize % 7);
     map_of([126, 131], |[x, y]| {
         let wall = random.nth((x / side) as u64).nth((y / side) as u64).unit() < 0.3;

@@ -2,9 +2,9 @@
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use wildwind_core::frame::{Rig, Thing};
-use wildwind_core::{Simd, World, wgsl_formulas};
+use wildwind_core::{Simd, wgsl_formulas};
 
-use crate::every_field::every_field;
+use crate::every_field::{every_field, stage};
 use crate::support::busy_scene;
 
 fn validate(formulas: &str) {
@@ -42,6 +42,6 @@ fn the_formulas_of_every_kind_of_thing_are_valid_wgsl() {
 #[test]
 fn every_kind_of_field_and_every_function_is_valid_wgsl() {
     for (_, field) in every_field() {
-        validate(&World::default().sampler(&field).unwrap().shader().wgsl);
+        validate(&stage(Simd::default()).sampler(&field).unwrap().shader().wgsl);
     }
 }
