@@ -1,6 +1,6 @@
 //! The cost to the nearest goal from every cell of a map.
 
-use super::metric::{around, drop_to, octile_step, smooth_step};
+use super::front::Front;
 use super::queue::Queue;
 use super::seeds::seeds;
 use super::{Cell, Map, Metric};
@@ -34,6 +34,8 @@ pub struct Costs {
 pub(super) struct Work {
     pub queue: Queue,
     pub bucket: Vec<u32>,
+    /// For a rebuild: a bit for each cell whose value is final.
+    pub settled: Vec<u64>,
     /// For a repair: the bucket that each cell last joined, plus one, while it waits there.
     pub waiting: Vec<u32>,
 }
@@ -88,85 +90,18 @@ impl Costs {
             (map.size(), map.least_cost(), seeds(map, self.metric, &self.goals));
         self.values.clear();
         self.values.resize(map.costs.len(), f64::INFINITY);
-        let Work { queue, bucket, .. } = &mut *self.work;
+        let Work { queue, bucket, settled, .. } = &mut *self.work;
         queue.restart(self.metric.least_step() * f64::from(self.least_cost));
         for &(cell, value) in &self.seeds {
             self.values[cell as usize] = value;
             queue.push(cell as usize, queue.bucket(value));
         }
+        settled.clear();
+        settled.resize(map.costs.len().div_ceil(64), 0);
         // A bucket is narrower than any step, so each of its cells is final, and their order does not matter.
+        let mut front = Front::new(map, &mut self.values, settled);
         while queue.next_bucket(bucket) {
-            let mut front =
-                Front { costs: &map.costs, stride: map.stride(), values: &mut self.values, queue };
-            match self.metric {
-                Metric::Octile => {
-                    bucket.iter().for_each(|&cell| front.spread_octile(cell as usize))
-                }
-                Metric::Smooth => {
-                    bucket.iter().for_each(|&cell| front.spread_smooth(cell as usize))
-                }
-            }
+            front.advance(self.metric, bucket, queue);
         }
-    }
-}
-
-/// Dijkstra's search, as it spreads from cells whose values are final.
-struct Front<'a> {
-    costs: &'a [u8],
-    stride: usize,
-    values: &'a mut [f64],
-    queue: &'a mut Queue,
-}
-
-impl Front<'_> {
-    /// The values round `cell`, unless it has since moved to an earlier bucket and spread from there.
-    #[inline(always)]
-    fn due(&self, cell: usize) -> Option<[[f64; 3]; 3]> {
-        (self.queue.bucket(self.values[cell]) == self.queue.current())
-            .then(|| around(self.values, cell, self.stride))
-    }
-
-    #[inline(always)]
-    fn offer(&mut self, cell: usize, former: f64, value: f64) {
-        if value < former {
-            self.values[cell] = value;
-            let bucket = self.queue.bucket(value);
-            if bucket != self.queue.bucket(former) {
-                self.queue.push(cell, bucket);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn spread_octile(&mut self, cell: usize) {
-        let Some(values) = self.due(cell) else { return };
-        let (costs, corner) = (around(self.costs, cell, self.stride), cell - self.stride - 1);
-        macro_rules! offer_to {
-            ($($row:literal $column:literal),+) => {$(
-                let value = values[1][1] + octile_step(&costs, $row, $column);
-                self.offer(corner + $row * self.stride + $column, values[$row][$column], value);
-            )+};
-        }
-        offer_to!(0 1, 1 0, 1 2, 2 1, 0 0, 0 2, 2 0, 2 2);
-    }
-
-    #[inline(always)]
-    fn spread_smooth(&mut self, cell: usize) {
-        let Some(values) = self.due(cell) else { return };
-        let (costs, corner, own) =
-            (around(self.costs, cell, self.stride), cell - self.stride - 1, values[1][1]);
-        let (along_x, along_y) = (
-            drop_to(own, [values[1][0], values[1][2]]),
-            drop_to(own, [values[0][1], values[2][1]]),
-        );
-        macro_rules! offer_to {
-            ($($row:literal $column:literal $lower:ident),+) => {$(
-                if own < values[$row][$column] {
-                    let value = own + smooth_step(octile_step(&costs, $row, $column), $lower);
-                    self.offer(corner + $row * self.stride + $column, values[$row][$column], value);
-                }
-            )+};
-        }
-        offer_to!(0 1 along_x, 2 1 along_x, 1 0 along_y, 1 2 along_y);
     }
 }

@@ -27,8 +27,11 @@ pub(super) static HALF: [f64; 256] = {
 /// The three rows of three round a cell.
 #[inline(always)]
 pub(super) fn around<T: Copy>(values: &[T], cell: usize, stride: usize) -> [[T; 3]; 3] {
-    let window = &values[cell - stride - 1..][..2 * stride + 3];
-    [0, stride, 2 * stride].map(|row| [window[row], window[row + 1], window[row + 2]])
+    let three = |middle: usize| {
+        let row = &values[middle - 1..middle + 2];
+        [row[0], row[1], row[2]]
+    };
+    [three(cell - stride), three(cell), three(cell + stride)]
 }
 
 /// What an octile step from the middle of `costs` to the cell at `row` and `column` costs.
@@ -37,9 +40,9 @@ pub(super) fn octile_step(costs: &[[u8; 3]; 3], row: usize, column: usize) -> f6
     if row == 1 || column == 1 {
         return HALF[usize::from(costs[1][1])] + HALF[usize::from(costs[row][column])];
     }
-    let clear = costs[row][1] != 0 && costs[1][column] != 0;
-    (HALF[usize::from(costs[1][1])] + HALF[usize::from(if clear { costs[row][column] } else { 0 })])
-        * SQRT_2
+    let mask = |cost: u8| u8::from(cost != 0).wrapping_neg();
+    let beyond = costs[row][column] & mask(costs[row][1]) & mask(costs[1][column]);
+    (HALF[usize::from(costs[1][1])] + HALF[usize::from(beyond)]) * SQRT_2
 }
 
 /// The any-angle cost of a step onto a cell's neighbour, when a cell beside it is `lower` by so much.
@@ -48,6 +51,8 @@ pub(super) fn octile_step(costs: &[[u8; 3]; 3], row: usize, column: usize) -> f6
 /// Past 45 degrees it comes from the lower cell itself, and just touches the corner between.
 #[inline(always)]
 pub(super) fn smooth_step(cost: f64, lower: f64) -> f64 {
+    // The limit is above any cost, and keeps infinities from meeting.
+    let lower = if lower < 256.0 { lower } else { 256.0 };
     let slanted = if lower < cost * FRAC_1_SQRT_2 { lower } else { cost * FRAC_1_SQRT_2 };
     let beyond = if lower < cost { lower } else { cost } - slanted;
     (cost * cost - slanted * slanted).sqrt() - beyond
@@ -57,8 +62,7 @@ pub(super) fn smooth_step(cost: f64, lower: f64) -> f64 {
 #[inline(always)]
 pub(super) fn drop_to(own: f64, [a, b]: [f64; 2]) -> f64 {
     let drop = own - if a < b { a } else { b };
-    // The limit is above any cost, and keeps infinities from meeting.
-    if drop > 0.0 { drop.min(256.0) } else { 0.0 }
+    if drop > 0.0 { drop } else { 0.0 }
 }
 
 impl Metric {

@@ -6,6 +6,7 @@ mod costs;
 mod finder;
 mod floor;
 mod follow;
+mod front;
 mod jumps;
 mod map;
 mod metric;

@@ -31,7 +31,9 @@ impl Queue {
 
     #[inline(always)]
     pub fn bucket(&self, value: f64) -> i64 {
-        (value * self.per_value) as i64
+        // Adding this leaves the nearest whole number in the low bits, far more cheaply than `as` does.
+        const SHIFT: f64 = (1u64 << 52) as f64;
+        ((value * self.per_value + SHIFT).to_bits() - SHIFT.to_bits()).cast_signed()
     }
 
     #[inline(always)]

@@ -38,7 +38,7 @@ impl Costs {
             .filter(|&cost| cost > 0)
             .fold(self.least_cost, u8::min);
 
-        let Work { queue, bucket, waiting } = &mut *self.work;
+        let Work { queue, bucket, waiting, .. } = &mut *self.work;
         let width = self.metric.least_step() * f64::from(self.least_cost);
         queue.restart(width);
         waiting.resize(self.values.len(), 0);
