@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use wildwind_core::Simd;
 
 use crate::field::FieldCommand;
+use crate::route::RouteArgs;
 use crate::target::Target;
 use crate::tree::TreeArgs;
 
@@ -34,6 +35,8 @@ pub enum Command {
     /// Inspect, convert, sample and plot fields
     #[command(subcommand)]
     Field(Box<FieldCommand>),
+    /// Find the ways to a goal on a map, or the lengths of many paths
+    Route(RouteArgs),
     /// Grow trees of a species, and write a picture or an .obj
     Tree(TreeArgs),
 }

@@ -10,6 +10,7 @@ mod field;
 mod film;
 mod new;
 mod outputs;
+mod route;
 mod run;
 mod stats;
 mod target;
@@ -31,6 +32,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::New(args) => new::new(&args),
         Command::Check(args) => check::check(&args),
+        Command::Route(args) => route::route(&args),
         Command::Tree(args) => tree::tree(&args),
         Command::Field(command) => field::field(&command),
     };

@@ -1,7 +1,7 @@
 //! `--stats`.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use wildwind_core::Simd;
@@ -9,6 +9,10 @@ use wildwind_io::{Finished, Staged};
 
 use crate::console::{STANDARD_OUTPUT, print};
 use crate::failure::{Failure, Writing};
+
+/// A job that is only timed is repeated until it has taken this long, or run this often.
+const REPEAT_FOR: Duration = Duration::from_secs(1);
+const MOST_REPEATS: usize = 101;
 
 pub struct Stats {
     /// Standard output has none.
@@ -42,4 +46,20 @@ impl Stats {
 pub fn median_ms(mut times: Vec<Duration>) -> f64 {
     times.sort_unstable();
     times.get(times.len() / 2).map_or(0.0, |time| time.as_nanos() as f64 / 1e6)
+}
+
+/// What `job` gives, and its median time in milliseconds. It runs once unless it is `only_timed`.
+pub fn timed<T>(only_timed: bool, mut job: impl FnMut() -> T) -> (T, f64) {
+    let mut times = Vec::new();
+    loop {
+        let began = Instant::now();
+        let result = job();
+        times.push(began.elapsed());
+        if !only_timed
+            || times.len() == MOST_REPEATS
+            || times.iter().sum::<Duration>() >= REPEAT_FOR
+        {
+            return (result, median_ms(times));
+        }
+    }
 }

@@ -99,7 +99,10 @@ fn from_fortran(values: &[f32], shape: &[usize]) -> Vec<f32> {
 
 /// Starts an array of `f32`, or of booleans a byte each. Its values follow, last axis fastest.
 pub fn write_header(out: &mut impl Write, flags: bool, shape: &[u64]) -> io::Result<()> {
-    let kind = if flags { "|b1" } else { "<f4" };
+    write_typed_header(out, if flags { "|b1" } else { "<f4" }, shape)
+}
+
+fn write_typed_header(out: &mut impl Write, kind: &str, shape: &[u64]) -> io::Result<()> {
     let sides: String = shape.iter().map(|side| format!("{side}, ")).collect();
     let text = format!("{{'descr': '{kind}', 'fortran_order': False, 'shape': ({sides})}}");
     let length = (text.len() + 11).next_multiple_of(64) - 10;
@@ -113,5 +116,16 @@ pub fn to_bytes(shape: &[u64], values: impl IntoIterator<Item = f32>) -> io::Res
     let mut bytes = Vec::new();
     write_header(&mut bytes, false, shape)?;
     bytes.extend(values.into_iter().flat_map(f32::to_le_bytes));
+    Ok(bytes)
+}
+
+/// A whole file of `f64`, last axis fastest.
+pub fn doubles_to_bytes(
+    shape: &[u64],
+    values: impl IntoIterator<Item = f64>,
+) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    write_typed_header(&mut bytes, "<f8", shape)?;
+    bytes.extend(values.into_iter().flat_map(f64::to_le_bytes));
     Ok(bytes)
 }

@@ -4,7 +4,7 @@ mod convert;
 mod info;
 pub mod plot;
 mod sample;
-mod source;
+pub mod source;
 
 use clap::Subcommand;
 

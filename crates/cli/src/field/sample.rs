@@ -1,7 +1,6 @@
 //! `wildwind field sample`.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use clap::Args;
 use serde_json::json;
@@ -13,12 +12,8 @@ use crate::args::ComputeArgs;
 use crate::compute::carry_on;
 use crate::console::tell;
 use crate::failure::{Failure, Writing};
-use crate::stats::{Stats, median_ms};
+use crate::stats::{Stats, timed};
 use crate::target::{check_distinct, commit};
-
-/// A job that is only timed is repeated until it has taken this long, or run this often.
-const REPEAT_FOR: Duration = Duration::from_secs(1);
-const MOST_REPEATS: usize = 101;
 
 #[derive(Args)]
 pub struct SampleArgs {
@@ -47,13 +42,7 @@ pub fn sample(args: &SampleArgs) -> Result<(), Failure> {
 
     let field = source.sampler(args.source.time)?;
     let mut values = vec![Vec3::ZERO; points.len()];
-    let most = if args.out.is_some() { 1 } else { MOST_REPEATS };
-    let mut times = Vec::new();
-    while times.len() < most && times.iter().sum::<Duration>() < REPEAT_FOR {
-        let began = Instant::now();
-        field.sample(&points, &mut values);
-        times.push(began.elapsed());
-    }
+    let ((), sample_ms) = timed(args.out.is_none(), || field.sample(&points, &mut values));
     if let Some(row) = values.iter().position(|value| !value.is_finite()) {
         let (name, point) = (args.at.display(), points[row]);
         return Err(Failure::input(format!("{name}, row {row}: the field overflows at {point}")));
@@ -67,7 +56,7 @@ pub fn sample(args: &SampleArgs) -> Result<(), Failure> {
     }
     carry_on()?;
     if let Some(stats) = stats {
-        let figures = json!({ "points": points.len(), "sample_ms": median_ms(times) });
+        let figures = json!({ "points": points.len(), "sample_ms": sample_ms });
         finished.extend(stats.finish(figures)?);
     }
     commit(finished)?;

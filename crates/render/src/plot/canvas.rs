@@ -84,7 +84,7 @@ impl Canvas {
             arrowhead(&mut heads, tip, head * heading);
         }
         self.stroke(shafts, 1.5, INK, 0.92);
-        self.fill(heads);
+        self.fill(heads, INK);
     }
 
     /// Draws evenly spaced streamlines, with arrowheads.
@@ -103,7 +103,7 @@ impl Canvas {
                 arrowhead(&mut heads, pair[0] + 0.6 * head, head);
             }
         }
-        self.fill(heads);
+        self.fill(heads, INK);
     }
 
     /// Draws a line through points of the world. `width` is in pixels at the default size.
@@ -111,6 +111,13 @@ impl Canvas {
         let mut path = PathBuilder::new();
         polyline(&mut path, points.into_iter().map(|point| self.view.pixel(point)));
         self.stroke(path, width, color, 1.0);
+    }
+
+    /// Draws a disc round a point of the world. `radius` is in pixels at the default size.
+    pub fn dot(&mut self, point: Vec3, radius: f32, color: [u8; 3]) {
+        let (at, mut path) = (self.view.pixel(point), PathBuilder::new());
+        path.push_circle(at.x, at.y, radius * self.view.zoom());
+        self.fill(path, color);
     }
 
     pub(super) fn pixels(&mut self) -> &mut [[u8; 4]] {
@@ -131,11 +138,11 @@ impl Canvas {
         }
     }
 
-    fn fill(&mut self, path: PathBuilder) {
+    fn fill(&mut self, path: PathBuilder, color: [u8; 3]) {
         if let Some(path) = path.finish() {
             self.pixmap.fill_path(
                 &path,
-                &paint(INK, 0.95),
+                &paint(color, 0.95),
                 FillRule::Winding,
                 Transform::identity(),
                 None,

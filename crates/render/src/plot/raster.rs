@@ -52,6 +52,17 @@ impl Raster {
         Self { view, values, flows, scalar }
     }
 
+    /// The velocities that `flow` gives for points of the world.
+    pub(super) fn of_flow(view: View, flow: impl Fn(Vec3) -> Vec3 + Sync) -> Self {
+        let sample = |index: usize| {
+            let pixel = Vec2::new((index % view.width) as f32, (index / view.width) as f32);
+            let velocity = flow(view.point(pixel + 0.5));
+            (velocity.length(), view.along(velocity))
+        };
+        let (values, flows) = (0..view.width * view.height).into_par_iter().map(sample).unzip();
+        Self { view, values, flows, scalar: false }
+    }
+
     /// A legend that covers every value. Speeds start at zero.
     pub fn scale(&self) -> Scale {
         let first = if self.scalar {
