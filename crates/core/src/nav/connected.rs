@@ -34,6 +34,17 @@ impl Connected {
         Self { runs, parts }
     }
 
+    /// Some thousands of cells beside walls, all over the largest part.
+    pub fn shore(&self) -> Vec<usize> {
+        let mut sizes = vec![0; self.runs.len()];
+        let runs = || self.runs.iter().zip(&self.parts);
+        runs().for_each(|(run, &part)| sizes[part as usize] += run[1] - run[0]);
+        let largest = (0..sizes.len()).max_by_key(|&part| sizes[part]);
+        let own = runs().filter(|&(_, &part)| Some(part as usize) == largest);
+        let some = own.step_by(self.runs.len() / 2048 + 1);
+        some.flat_map(|(run, _)| [run[0] as usize, run[1] as usize - 1]).collect()
+    }
+
     /// The part that holds an open cell, given by its place in the map's costs.
     pub fn part(&self, cell: usize) -> u32 {
         self.parts[self.runs.partition_point(|run| run[1] as usize <= cell)]

@@ -8,7 +8,7 @@ use super::jumps::Lines;
 use super::metric::{around, octile_step};
 use super::path::{Puller, ROUNDING};
 use super::queue::Queue;
-use super::{Cell, Map, Metric, Path};
+use super::{Cell, Costs, Map, Metric, Path};
 use crate::scratch::Scratch;
 
 /// Finds paths on one map, as it was when the finder was made. A clone shares what was prepared,
@@ -34,6 +34,8 @@ struct Ground {
     least_cost: f64,
     /// The rows and the columns, if the map has one cost.
     lines: Option<[Lines; 2]>,
+    /// The octile cost to each of a few far-flung cells, laid out as the map's costs are.
+    landmarks: Vec<Vec<f64>>,
 }
 
 /// The cost from the start, the place that the way came from, and the search that wrote them.
@@ -52,13 +54,25 @@ struct Work {
 }
 
 impl Finder {
-    /// Prepares to search `map`.
+    /// Prepares to search `map`, in a small part of the time that a whole field takes.
     pub fn new(map: &Map) -> Self {
+        Self::with_landmarks(map, 0)
+    }
+
+    /// Prepares for many searches. It takes two whole fields more, whose costs tell a search which ways
+    /// are dead ends (Goldberg and Harrelson 2005).
+    pub fn for_many(map: &Map) -> Self {
+        Self::with_landmarks(map, LANDMARKS)
+    }
+
+    fn with_landmarks(map: &Map, count: usize) -> Self {
+        let connected = Connected::new(map);
         let least = map.least_cost();
         let even = map.costs.iter().copied().fold(least, u8::max) == least;
         let ground = Ground {
             map: map.clone(),
-            connected: Connected::new(map),
+            landmarks: landmarks(map, &connected, count),
+            connected,
             least_cost: least.into(),
             lines: even.then(|| Lines::of(map)),
         };
@@ -91,6 +105,24 @@ impl Finder {
         }
         Some(&work.path)
     }
+}
+
+const LANDMARKS: usize = 2;
+
+/// Each is in the map's largest part, as far as can be from those before.
+fn landmarks(map: &Map, connected: &Connected, count: usize) -> Vec<Vec<f64>> {
+    let (mut fields, shore) = (Vec::<Vec<f64>>::new(), connected.shore());
+    for _ in 0..count {
+        let remoteness = |index: usize| {
+            let to_corner = (index % map.stride() + index / map.stride()) as f64;
+            fields.iter().map(|field| field[index]).reduce(f64::min).unwrap_or(-to_corner)
+        };
+        let ranked = shore.iter().map(|&index| (remoteness(index), index));
+        let Some((_, index)) = ranked.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
+        let goal = [index % map.stride() - 1, index / map.stride() - 1];
+        fields.push(Costs::with_head_starts(map, Metric::Octile, vec![(goal, 0.0)]).values);
+    }
+    fields
 }
 
 /// Nodes whose estimates are within this many steps are taken in any order, and again if they improve.
@@ -136,7 +168,14 @@ impl Search<'_> {
     fn estimate(&self, place: Place, cost: f64) -> f64 {
         let [across, down] = [0, 1].map(|axis| place[axis].abs_diff(self.goal[axis]) as u32);
         let steps = f64::from(across.max(down)) + (SQRT_2 - 1.0) * f64::from(across.min(down));
-        cost + steps * self.ground.least_cost
+        let (index, goal) = (self.index(place), self.index(self.goal));
+        let mut least = steps * self.ground.least_cost;
+        for field in &self.ground.landmarks {
+            // In another part of the map both are infinite, and the comparison fails.
+            let gap = (field[index] - field[goal]).abs();
+            least = if gap > least { gap } else { least };
+        }
+        cost + least
     }
 
     #[inline(always)]
@@ -162,7 +201,8 @@ impl Search<'_> {
         let (cost, parent, mark) = self.work.nodes[index];
         self.work.nodes[index].2 = self.work.mark;
         let place @ [x, y] = self.place(index as u32);
-        if mark == self.work.mark || self.estimate(place, cost) + ROUNDING >= self.best {
+        let beaten = || self.best.is_finite() && self.estimate(place, cost) + ROUNDING >= self.best;
+        if mark == self.work.mark || beaten() {
             return;
         }
         let costs = around(&self.ground.map.costs, index, self.stride);

@@ -86,7 +86,7 @@ impl Puller {
     /// Replaces stretches of `path` with straight lines that cost no more.
     pub fn pull(&mut self, map: &Map, path: &mut Path) {
         // A pull overshoots each bend, and one from the other end takes that back.
-        for _ in 0..4 {
+        for _ in 0..2 {
             path.corners.reverse();
             self.lay_trail(map, path);
             self.cut_across(map);

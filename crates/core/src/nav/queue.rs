@@ -9,6 +9,8 @@ const RING: usize = 1024;
 #[derive(Default)]
 pub(super) struct Queue {
     ring: Vec<Vec<u32>>,
+    /// The memory of emptied buckets, which is still in the cache.
+    spare: Vec<Vec<u32>>,
     /// Entries too far ahead for the ring, with their buckets.
     far: BinaryHeap<Reverse<(i64, u32)>>,
     per_value: f64,
@@ -45,7 +47,11 @@ impl Queue {
     #[inline(always)]
     pub fn push(&mut self, cell: usize, bucket: i64) {
         if bucket - self.current < RING as i64 {
-            self.ring[bucket as usize % RING].push(cell as u32);
+            let cells = &mut self.ring[bucket as usize % RING];
+            if cells.capacity() == 0 {
+                *cells = self.spare.pop().unwrap_or_default();
+            }
+            cells.push(cell as u32);
             self.in_ring += 1;
         } else {
             self.far.push(Reverse((bucket, cell as u32)));
@@ -62,8 +68,11 @@ impl Queue {
                 (0, Some(nearest)) => nearest.0.0,
                 _ => self.current + 1,
             };
-            cells.append(&mut self.ring[self.current as usize % RING]);
-            self.in_ring -= cells.len();
+            let due = &mut self.ring[self.current as usize % RING];
+            if !due.is_empty() {
+                self.in_ring -= due.len();
+                self.spare.push(std::mem::replace(cells, std::mem::take(due)));
+            }
             while let Some(due) = self.far.peek_mut().filter(|nearest| nearest.0.0 == self.current)
             {
                 cells.push(PeekMut::pop(due).0.1);

@@ -35,9 +35,9 @@ fn walk(map: &Map, path: &Path, ends: [Cell; 2]) -> f64 {
 
 #[test]
 fn an_octile_path_costs_what_the_whole_field_says_and_a_smooth_one_no_more() {
-    for map in maps() {
+    for (map, prepare) in maps().zip([Finder::new, Finder::for_many].into_iter().cycle()) {
         let (costs, mut finder) =
-            (Costs::new(&map, Metric::Octile, &[[5, 5]]).unwrap(), Finder::new(&map));
+            (Costs::new(&map, Metric::Octile, &[[5, 5]]).unwrap(), prepare(&map));
         for start in cells(map.size()).step_by(map.size()[0] / 4) {
             let (ends, best) = ([start, [5, 5]], costs.at(start));
             let Some(path) = finder.find(Metric::Octile, start, [5, 5]) else {
