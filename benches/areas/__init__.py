@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
-from areas import fields, flocks, gpu, growth, trees
+from areas import fields, flocks, gpu, growth, routes, trees
 from programs import Wildwind
 from race import Case
 
@@ -23,6 +23,7 @@ AREAS: dict[str, Area] = {
     "fields": fields,
     "trees": trees,
     "growth": growth,
+    "routes": routes,
     "gpu": gpu,
 }
 # These need a graphics card, and run only when they are named.

@@ -17,7 +17,7 @@ pub fn solve(args: &RouteArgs, map: &Map, scen: &Path) -> Result<Results, Failur
         return Err(Failure::input(format!("{} must end in .csv, with --scen", out.display())));
     }
     let (problems, only_timed) = (map::read_problems(scen, map)?, args.outs.is_empty());
-    let (finder, prepare_ms) = timed(only_timed, || Finder::new(map));
+    let (finder, prepare_ms) = timed(only_timed, || Finder::for_many(map));
     let threads = rayon::current_num_threads().min(problems.len()).max(1);
     let mut finders = vec![finder; threads];
     let (shares, total_ms) = timed(only_timed, || {

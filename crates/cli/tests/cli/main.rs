@@ -11,6 +11,7 @@ mod npz;
 mod peers;
 mod pictures;
 mod plots;
+mod routes;
 mod same_bits;
 mod scipy;
 mod studio;
