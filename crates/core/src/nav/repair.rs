@@ -123,7 +123,7 @@ impl Mender<'_> {
         self.waiting[cell] = 0;
         let now = (self.queue.current() + 1) as f64 * self.width;
         let (former, wanted) =
-            (self.values[cell], self.wanted(cell, now <= self.highest_seed + 2.0 * self.width));
+            (self.values[cell], self.wanted(cell, now <= self.highest_seed + 3.0 * self.width));
         let least = former.min(wanted);
         if least == f64::INFINITY
             || (former - wanted).abs() <= ROUNDING * least && !self.unsure(former)
