@@ -59,7 +59,7 @@ impl Finder {
         Self::with_landmarks(map, 0)
     }
 
-    /// Prepares for many searches. It takes two whole fields more, whose costs tell a search which ways
+    /// Prepares for many searches. It takes three whole fields more, whose costs tell a search which ways
     /// are dead ends (Goldberg and Harrelson 2005).
     pub fn for_many(map: &Map) -> Self {
         Self::with_landmarks(map, LANDMARKS)
@@ -107,7 +107,7 @@ impl Finder {
     }
 }
 
-const LANDMARKS: usize = 2;
+const LANDMARKS: usize = 3;
 
 /// Each is in the map's largest part, as far as can be from those before.
 fn landmarks(map: &Map, connected: &Connected, count: usize) -> Vec<Vec<f64>> {
