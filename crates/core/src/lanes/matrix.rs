@@ -163,6 +163,15 @@ impl<F: Real> Rotation<F> {
         Self { vector: axis * (turns * 0.5).sin_turns(), scalar: (turns * 0.5 + 0.25).sin_turns() }
     }
 
+    /// The shortest turn from one unit vector to another.
+    #[inline(always)]
+    pub fn between(from: V3<F>, to: V3<F>) -> Self {
+        let scalar = from.dot(to) + 1.0;
+        let opposite = scalar.below(2.0 * f32::EPSILON);
+        let vector = V3::select(opposite, from.perpendiculars()[1], from.cross(to));
+        Self { vector, scalar }.normalized()
+    }
+
     #[inline(always)]
     pub fn normalized(self) -> Self {
         let scale = self.scalar.one()

@@ -2,9 +2,10 @@
 //!
 //! A formula is a branch-free `#[inline(always)]` function, generic over [`Real`]. Every operation
 //! here is exactly rounded, so `f32` and each width of [`Wide`] give the same bits. [`Recorded`]
-//! computes nothing, and prints WGSL.
+//! computes nothing, and prints WGSL. A [`Formula`] brings lanes to things that are kept one by one.
 
 mod axes;
+mod batch;
 mod matrix;
 mod pack;
 mod scalar;
@@ -17,6 +18,7 @@ mod wide;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 pub(crate) use axes::Axes;
+pub(crate) use batch::Formula;
 pub(crate) use matrix::{Matrix, Rotation, Symmetric};
 pub(crate) use pack::{Pack, Sink, Source, flatten, lane_struct, splat_all, splat_from};
 pub use simd::Simd;

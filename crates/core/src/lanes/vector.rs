@@ -82,6 +82,32 @@ impl<F: Real> V3<F> {
         self * (length.one() / length.at_least(1e-18)).only(length.above(1e-18))
     }
 
+    /// Of length one, or `fallback` where it is too short to have a direction.
+    #[inline(always)]
+    pub fn normalized_or(self, fallback: Self) -> Self {
+        let length = self.length();
+        Self::select(length.above(1e-18), self * (length.one() / length), fallback)
+    }
+
+    /// Two unit vectors square to this unit vector and to each other (Duff et al. 2017).
+    #[inline(always)]
+    pub fn perpendiculars(self) -> [Self; 2] {
+        let Self { x, y, z } = self;
+        let sign = F::select(F::from_signed(z.bits()).below(0.0), -z.one(), z.one());
+        let a = -z.one() / (sign + z);
+        let b = x * y * a;
+        [Self::new(sign * x * x * a + 1.0, sign * b, -sign * x), Self::new(b, sign + y * y * a, -y)]
+    }
+
+    /// The direction `angle` degrees from this unit vector and `turn` degrees round it.
+    #[inline(always)]
+    pub fn leaning(self, angle: F, turn: F) -> Self {
+        let [across, beside] = self.perpendiculars();
+        let (angle, turn) = (angle * (1.0 / 360.0), (turn * (1.0 / 360.0)).fraction());
+        let side = across * (turn + 0.25).sin_turns() + beside * turn.sin_turns();
+        self * (angle + 0.25).sin_turns() + side * angle.sin_turns()
+    }
+
     /// Shortened to `limit` where it is longer.
     #[inline(always)]
     pub fn limited(self, limit: F) -> Self {

@@ -44,9 +44,9 @@ impl Blade {
         blade
     }
 
-    /// Whether one normal will do for all of it.
-    pub fn is_flat(&self) -> bool {
-        self.triangles.len() == 2
+    /// Its corners and triangles, if they are so few that one normal will do for all.
+    pub fn flat(&self) -> Option<(&[Corner; 4], &[[u32; 3]; 2])> {
+        self.corners.as_array().zip(self.triangles.as_array())
     }
 
     /// Adds the corner `x` from -1 to 1 across and `y` from 0 to 1 along. The midrib is an arc.

@@ -1,8 +1,9 @@
 //! The outline that branches are pruned to.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::species::{Crown, Envelope};
+use crate::lanes::{Real, V3, per_axis};
 
 impl Crown {
     /// The middle of its widest part, on a tree of this height.
@@ -10,42 +11,38 @@ impl Crown {
         Vec3::Y * self.widest * height
     }
 
-    /// How far a stem may grow from `start` along `course`, up to about `length`, in a crown that is
-    /// shrunk by `scale`.
-    pub(super) fn room(
-        &self,
-        height: f32,
-        scale: f32,
-        start: Vec3,
-        course: Vec3,
-        length: f32,
-    ) -> f32 {
-        let radii =
-            Vec3::new(self.width / 2.0, 1.0 - self.widest, self.width / 2.0) * (height * scale);
-        let (from, step) = ((start - self.middle(height)) / radii, course / radii);
-        // The crown's half-width at each height, which runs from 0 where it is widest to 1 at the top.
-        let profile: fn(f32) -> f32 = match self.shape {
-            Envelope::Round => {
-                let (a, b, c) =
-                    (step.length_squared(), from.dot(step), from.length_squared() - 1.0);
-                return ((b * b - a * c).max(0.0).sqrt() - b) / a;
-            }
-            Envelope::Cone => |y| 1.0 - y.abs(),
-            Envelope::Column => |y| 1.0 - y.max(0.0) * y * y * y,
-            Envelope::Vase => |y| if y < 0.0 { 1.0 / (1.0 - y) } else { 1.0 - y * y },
-        };
-        let holds = |distance: f32| {
-            let at = from + step * distance;
-            at.xz().length() < profile(at.y)
-        };
-        if holds(length) {
-            return length;
+    /// How far a stem may grow along `course`, up to about `length`, in a crown of this `height`.
+    /// Its `start` is measured from the crown's middle.
+    #[inline(always)]
+    pub(super) fn room<F: Real>(&self, height: F, start: V3<F>, course: V3<F>, length: F) -> F {
+        let radii = Vec3::new(self.width / 2.0, 1.0 - self.widest, self.width / 2.0);
+        let shrink = per_axis!(radius = radii => height.one() / (height * radius));
+        let (from, step) = (start.times(shrink), course.times(shrink));
+        if self.shape == Envelope::Round {
+            let (a, b, c) = (step.dot(step), from.dot(step), from.dot(from) - 1.0);
+            return ((b * b - a * c).at_least(0.0).sqrt() - b) / a;
         }
-        let (mut inside, mut outside) = (0.0, length);
+        let (mut inside, mut outside) = (length.zero(), length);
         for _ in 0..8 {
-            let half = f32::midpoint(inside, outside);
-            *if holds(half) { &mut inside } else { &mut outside } = half;
+            let half = (inside + outside) * 0.5;
+            let held = self.shape.holds(from + step * half);
+            (inside, outside) = (F::select(held, half, inside), F::select(held, outside, half));
         }
-        outside
+        F::select(self.shape.holds(from + step * length), length, outside)
+    }
+}
+
+impl Envelope {
+    /// Whether a place is inside a crown that reaches 1 out and 1 up from its middle.
+    #[inline(always)]
+    fn holds<F: Real>(self, V3 { x, y, z }: V3<F>) -> F::Mask {
+        let one = y.one();
+        let half_width = match self {
+            Self::Round => (one - y * y).at_least(0.0).sqrt(),
+            Self::Cone => one - y.abs(),
+            Self::Column => one - y.at_least(0.0) * y * y * y,
+            Self::Vase => F::select(y.below(0.0), one / (one - y), one - y * y),
+        };
+        (x * x + z * z).sqrt().less(half_width)
     }
 }

@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::bark::Tubes;
-use super::leaf::{self, Leaf};
+use super::leaf::Leaf;
 use super::light;
-use super::{Skeleton, Species, card, grain};
+use super::{Skeleton, Species, card, foliage, grain};
 use crate::frame::{Bone, Material, Model, Part, Rig};
 
 /// One tree at rest, grown or imported.
@@ -75,7 +75,7 @@ impl Shape {
         if !self.leaves.is_empty() {
             parts.push(Part {
                 name: "leaves",
-                mesh: leaf::mesh(&self.leaves, &species.leaves, &light, detail),
+                mesh: foliage::mesh(&self.leaves, &species.leaves, &light, detail),
                 material: Material {
                     roughness: 0.55,
                     translucency: 0.4,

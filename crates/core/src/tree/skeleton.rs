@@ -49,7 +49,9 @@ impl Skeleton {
                 "the radius is negative"
             } else if !(1e-5..=100.0).contains(&point.radius) {
                 "the radius must be from 0.00001 to 100 m"
-            } else if point.position.distance(points[point.parent as usize].position) < 1e-6 {
+            } else if point.position.distance_squared(points[point.parent as usize].position)
+                < 1e-12
+            {
                 "the segment has no length: its point is at its parent's"
             } else {
                 continue;
