@@ -117,7 +117,9 @@ fn extreme(kind: &Kind, limits: [f64; 2], random: Random) -> Option<Value> {
     Some(match kind {
         Kind::Table(table) => Value::table(table.keys.iter().map(|key| {
             let limits = [*key.limits.start(), *key.limits.end()];
-            (key.name, extreme(&key.kind, limits, random.named(key.name)))
+            let replaces_levels = ["lsystem", "weber_penn"].contains(&key.name);
+            let value = extreme(&key.kind, limits, random.named(key.name));
+            (key.name, value.filter(|_| !replaces_levels))
         })),
         Kind::List(item) => {
             Value::List((0..3).filter_map(|id| extreme(item, limits, random.nth(id))).collect())
