@@ -33,7 +33,7 @@ def maze(chance: random.Random) -> set[Cell]:
 def caves(chance: random.Random) -> set[Cell]:
     """Ragged halls and passages, dug by a walk."""
     x, y, ground = SIDE // 2, SIDE // 2, set()
-    for _ in range(6000):
+    for _ in range(16000):
         ground |= rectangle(x, y, chance.randint(7, 12), chance.randint(7, 12))
         x, y = (min(max(along + chance.randint(-6, 6), 0), SIDE - 7) for along in (x, y))
     return ground

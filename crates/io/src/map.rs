@@ -32,7 +32,11 @@ pub fn read_problems(path: &Path, map: &Map) -> Result<Vec<[Cell; 2]>, Problem> 
     let problems = lines(&text).filter(|(_, line)| !is_version(line)).map(|(number, line)| {
         problem(line, map).map_err(|message| at_line(path, (number, message)))
     });
-    problems.collect()
+    let problems: Vec<_> = problems.collect::<Result<_, _>>()?;
+    if problems.is_empty() {
+        return Err(Problem::new(format!("{}: it has no problems", path.display())));
+    }
+    Ok(problems)
 }
 
 fn at_line(path: &Path, (line, message): Fault) -> Problem {
@@ -41,8 +45,8 @@ fn at_line(path: &Path, (line, message): Fault) -> Problem {
 
 /// The lines that are not blank, trimmed, each with its number.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
-    (1..).zip(lines).filter(|(_, line)| !line.is_empty())
+    let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+    (1..).zip(lines.map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
 fn words(line: &str) -> impl DoubleEndedIterator<Item = &str> {

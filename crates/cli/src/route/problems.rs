@@ -18,7 +18,7 @@ pub fn solve(args: &RouteArgs, map: &Map, scen: &Path) -> Result<Results, Failur
     }
     let (problems, only_timed) = (map::read_problems(scen, map)?, args.outs.is_empty());
     let (finder, prepare_ms) = timed(only_timed, || Finder::for_many(map));
-    let threads = rayon::current_num_threads().min(problems.len()).max(1);
+    let threads = rayon::current_num_threads().min(problems.len());
     let mut finders = vec![finder; threads];
     let (shares, total_ms) = timed(only_timed, || {
         // Files list problems from short to long, so they are dealt out in turn.
@@ -34,7 +34,7 @@ pub fn solve(args: &RouteArgs, map: &Map, scen: &Path) -> Result<Results, Failur
         let length = shares[number % threads][number / threads];
         table += &format!("{start_x},{start_y},{goal_x},{goal_y},{length:.8}\n");
     }
-    let query_us = 1e3 * total_ms * threads as f64 / problems.len().max(1) as f64;
+    let query_us = 1e3 * total_ms * threads as f64 / problems.len() as f64;
     let figures =
         json!({ "queries": problems.len(), "query_us": query_us, "prepare_ms": prepare_ms });
     Ok((vec![table.into_bytes(); args.outs.len()], figures))
