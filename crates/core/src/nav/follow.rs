@@ -3,6 +3,8 @@
 //! A point always moves along its cell's main axis, toward a cheaper cell, and may drift sideways only
 //! into another that is cheaper. So it can neither stall, circle nor enter a wall.
 
+use std::hint::select_unpredictable;
+
 use glam::{IVec2, Vec2, Vec3Swizzles};
 
 use super::metric::{HALF, around, octile_step};
@@ -45,12 +47,12 @@ fn across(main: IVec2) -> IVec2 {
     IVec2::new(main.y.abs(), main.x.abs())
 }
 
-/// The way along `main` that slants by `slope` across it. `side` says what is at a step across.
+/// The way along `main` that slants by `slope` across it, between these two [`Side`]s.
 #[inline(always)]
-fn slanted(main: IVec2, slope: f32, side: impl Fn(IVec2) -> Side) -> Way {
-    let aside = across(main);
-    let direction = (main.as_vec2() + aside.as_vec2() * slope.clamp(-SLANT, SLANT)).normalize();
-    V3::new(direction.x, f32::from(side(-aside) as u8 + 3 * side(aside) as u8), direction.y)
+fn slanted(main: IVec2, slope: f32, [low, high]: [Side; 2]) -> Way {
+    let direction = main.as_vec2() + across(main).as_vec2() * slope.at_least(-SLANT).at_most(SLANT);
+    let direction = direction.normalize();
+    V3::new(direction.x, f32::from(low as u8 + 3 * high as u8), direction.y)
 }
 
 /// The way from `cell` along `offset`, which keeps off the walls beside it.
@@ -62,9 +64,10 @@ pub(super) fn way_along(map: &Map, cell: Cell, offset: Vec2) -> Way {
     }
     let main = if along < 0.0 { -axis } else { axis };
     let is_wall = |step| map.cost(stepped(cell, step)) == 0;
-    let way = slanted(main, offset.dot(across(main).as_vec2()) / along.abs(), |aside| {
-        if is_wall(aside) || is_wall(aside + main) { Side::Wall } else { Side::Free }
-    });
+    let side =
+        |aside| if is_wall(aside) || is_wall(aside + main) { Side::Wall } else { Side::Free };
+    let sides = [-across(main), across(main)].map(side);
+    let way = slanted(main, offset.dot(across(main).as_vec2()) / along.abs(), sides);
     if is_wall(IVec2::ZERO) { V3 { y: WALLED.y, ..way } } else { way }
 }
 
@@ -78,43 +81,54 @@ impl Costs {
     /// The way on from `cell`, whose cost must be finite.
     #[inline(always)]
     pub(super) fn way(&self, map: &Map, cell: Cell) -> Way {
+        match self.metric {
+            Metric::Smooth => self.smooth_way(map, cell),
+            Metric::Octile => self.octile_way(map, cell),
+        }
+    }
+
+    fn octile_way(&self, map: &Map, cell: Cell) -> Way {
         let (index, stride) = (map.index(cell), map.stride());
         let (values, costs) =
             (around(&self.values, index, stride), around(&map.costs, index, stride));
-        let place = |step: IVec2| ((step.y + 1) as usize, (step.x + 1) as usize);
-        let value = |step| values[place(step).0][place(step).1];
-        let cost = |step| costs[place(step).0][place(step).1];
-        let own = values[1][1];
-        let (mut main, mut least) = (IVec2::ZERO, f64::INFINITY);
-        if self.metric == Metric::Octile {
-            for step in (0..9).map(|n| IVec2::new(n % 3 - 1, n / 3 - 1)) {
-                let through = value(step) + octile_step(&costs, place(step).0, place(step).1);
-                if value(step) < own && through < least {
-                    (main, least) = (step, through);
-                }
-            }
-            return way_along(map, cell, main.as_vec2());
-        }
-        for step in STEPS {
-            let through = value(step) + HALF[usize::from(cost(step))];
-            if value(step) < own && through < least {
-                (main, least) = (step, through);
+        let (mut step, mut least) = (Vec2::ZERO, f64::INFINITY);
+        for (row, column) in (0..9).map(|n| (n / 3, n % 3)) {
+            let through = values[row][column] + octile_step(&costs, row, column);
+            if values[row][column] < values[1][1] && through < least {
+                (step, least) = (Vec2::new(column as f32, row as f32) - 1.0, through);
             }
         }
-        if main == IVec2::ZERO {
+        way_along(map, cell, step)
+    }
+
+    /// It selects and does not branch, since neighbouring agents seldom go the same way.
+    #[inline(always)]
+    fn smooth_way(&self, map: &Map, cell: Cell) -> Way {
+        let (index, stride, values) = (map.index(cell), map.stride(), &self.values[..]);
+        let (own, nexts) = (values[index], [index + 1, index - 1, index + stride, index - stride]);
+        let (mut main, mut least) = (0, f64::INFINITY);
+        for (step, next) in nexts.into_iter().enumerate() {
+            let through = values[next] + HALF[usize::from(map.costs[next])];
+            let is_best = (values[next] < own) & (through < least);
+            main = select_unpredictable(is_best, step, main);
+            least = select_unpredictable(is_best, through, least);
+        }
+        if least == f64::INFINITY {
             return V3::all(0.0);
         }
-        let [ahead, low, high] = [main, main - across(main), main + across(main)].map(value);
-        let slope = (ahead - low.min(high)).max(0.0) as f32 / (own - ahead) as f32;
-        slanted(main, if low < high { -slope } else { slope }, |aside| {
-            if cost(aside) == 0 || cost(aside + main) == 0 {
-                Side::Wall
-            } else if value(aside).max(value(aside + main)) < own {
-                Side::Free
-            } else {
-                Side::Level
-            }
-        })
+        let (next, aside) = (nexts[main], select_unpredictable(main < 2, stride, 1));
+        let (ahead, low, high) = (values[next], values[next - aside], values[next + aside]);
+        let slope = ((ahead - low.min(high)) as f32).at_least(0.0) / (own - ahead) as f32;
+        // Beside a cell that has a way, only a wall has none.
+        let side = |worst: f64| {
+            select_unpredictable(
+                worst < own,
+                Side::Free,
+                select_unpredictable(worst.is_finite(), Side::Level, Side::Wall),
+            )
+        };
+        let sides = [side(values[index - aside].max(low)), side(values[index + aside].max(high))];
+        slanted(STEPS[main], select_unpredictable(low < high, -slope, slope), sides)
     }
 
     /// The unit direction to walk from `point`, in cells from the map's top left corner. It is zero in a

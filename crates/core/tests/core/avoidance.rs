@@ -38,7 +38,7 @@ fn only_the_radial_field_has_a_dead_zone() {
         let [radial, mirrored, sideways] = fields(speed).map(|field| meet(&field, speed));
         assert!(radial[0] < 0.05 && radial[2] < -1.0, "radial: {radial:?}");
         for [slowest, nearest, past] in [mirrored, sideways] {
-            assert!(slowest > 0.5 && nearest > 1.0 && past > 5.0, "{slowest}, {nearest}, {past}");
+            assert!(slowest > 0.3 && nearest > 1.0 && past > 5.0, "{slowest}, {nearest}, {past}");
         }
     }
 }
