@@ -15,11 +15,11 @@ params! {
         offset: Curve<Vec3> = Vec3::ZERO.into() => "m";
     }
 
-    /// Follows one bee or bird, or the middle of them all.
+    /// Follows one bee, bird or walker, or the middle of them all.
     pub struct AgentAnchor {
-        /// The name of a hive or a flock.
+        /// The name of a hive, a flock or a crowd.
         group: String;
-        /// The agent's id, from 0. Without it: the hive itself, or the flock's centre.
+        /// The agent's id, from 0. Without it: the hive itself, or the centre of the others.
         agent: Option<u32> = None;
         /// Added to the place.
         offset: Curve<Vec3> = Vec3::ZERO.into() => "m";

@@ -8,11 +8,13 @@ pub mod actor;
 pub mod anchor;
 pub mod bodies;
 mod camera;
+mod crowd;
 mod curve;
 pub mod field;
 mod flock;
 mod forest;
 pub mod frame;
+mod grid;
 mod hash;
 mod hive;
 mod lanes;
@@ -31,6 +33,7 @@ mod world;
 
 pub use anchor::Anchor;
 pub use camera::{CameraDef, CutDef};
+pub use crowd::{Agent, AgentState, Build, CrowdDef, Event, Order, Status};
 pub use curve::{Blend, Curve, Keyable};
 pub use flock::{BoundsDef, Edge, FlockDef, MAX_AGENTS};
 pub use forest::ForestDef;
@@ -45,8 +48,8 @@ pub use scene::{FORMAT_VERSION, Scene};
 pub use terrain::{TerrainDef, WaterDef};
 pub use world::{Handle, Settings, Snapshot, ThingDef, World};
 
-/// The formulas of trees and particles as WGSL functions, recorded from the code that the CPU runs.
+/// The formulas of trees, particles and crowds as WGSL functions, recorded from the code that the CPU runs.
 /// Those of fields come from [`field::Sampler::shader`], and those of flocks and bees from [`World::offload`].
 pub fn wgsl_formulas() -> Vec<String> {
-    [&tree::wgsl()[..], &particles::wgsl()].concat()
+    [&tree::wgsl()[..], &particles::wgsl(), &crowd::wgsl()].concat()
 }

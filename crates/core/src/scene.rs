@@ -11,7 +11,8 @@ use crate::terrain::TerrainDef;
 use crate::tree::TreeDef;
 use crate::world::RATES;
 use crate::{
-    Anchor, CameraDef, FlockDef, HiveDef, Problem, Settings, Simd, ThingDef, World, params,
+    Anchor, CameraDef, CrowdDef, FlockDef, HiveDef, Problem, Settings, Simd, ThingDef, World,
+    params,
 };
 
 /// The newest version of the scene format.
@@ -50,6 +51,8 @@ params! {
         flocks: Named<FlockDef> = Named::default();
         /// Hives and their bees.
         hives: Named<HiveDef> = Named::default();
+        /// Crowds of walkers.
+        crowds: Named<CrowdDef> = Named::default();
         /// Leaves, snow, sparks and dust.
         particles: Named<ParticlesDef> = Named::default();
         /// Streaks that show a field.
@@ -93,6 +96,11 @@ impl Scene {
         add_all(&mut world, &self.maps)?;
         add_all(&mut world, &self.flocks)?;
         add_all(&mut world, &self.hives)?;
+        for (name, def) in self.crowds.iter() {
+            let count = def.count_for(self.warmup + self.duration);
+            let map = def.map.clone().or(self.maps.names().next().map(String::from));
+            world.add(name, CrowdDef { count, map, ..def.clone() })?;
+        }
         for (name, def) in self.particles.iter() {
             let count = Some(def.count_for(self.warmup + self.duration));
             world.add(name, ParticlesDef { count, ..def.clone() })?;

@@ -32,6 +32,7 @@ pub use lookup::GridEdge;
 pub use paint::{Brush, Region, Slice, StrokeDef};
 pub use sampler::Sampler;
 pub(crate) use scope::{Baked, Scope};
+
 pub use shape::{BoxDef, CapsuleDef, Shape, SphereDef};
 pub(crate) use water::Map;
 pub use water::{CurrentDef, FoamDef, Mouth};

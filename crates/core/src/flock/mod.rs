@@ -2,7 +2,6 @@
 
 mod cull;
 mod def;
-mod grid;
 mod neighbours;
 mod offload;
 mod rule;
@@ -18,13 +17,13 @@ pub use def::{BoundsDef, Edge, FlockDef, MAX_AGENTS};
 
 use crate::field::Sampler;
 use crate::frame::Model;
+use crate::grid::Grid;
 use crate::hash::StateHash;
 use crate::lanes::{ROW, V3, dispatch};
 use crate::offload::Away;
 use crate::scratch::Scratch;
 use crate::world::Tick;
 use crate::{Problem, Random, bodies};
-use grid::Grid;
 use neighbours::{Share, Sorted};
 use rule::{Boid, Rule};
 

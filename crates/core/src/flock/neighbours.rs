@@ -6,8 +6,8 @@
 use fearless_simd::prelude::*;
 
 use super::cull::Culler;
-use super::grid::{Around, Grid};
 use super::rule::{Boid, Flow, Neighbour, Rule, Sums};
+use crate::grid::{Around, Grid};
 use crate::lanes::{Real, V3, Wide, per_axis, splat_all, width};
 
 /// The agents before the step, in the grid's order. Each array has a row of padding.

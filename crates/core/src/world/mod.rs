@@ -1,5 +1,6 @@
 //! The world: definitions in, handles out, and one `step`.
 
+mod crowds;
 mod floors;
 mod focus;
 mod offload;
@@ -14,6 +15,7 @@ use rayon::prelude::*;
 pub(crate) use focus::Focus;
 pub use things::ThingDef;
 
+use crate::crowd::Throng;
 use crate::field::{Baked, Field, Moment, Sampler, Scope};
 use crate::frame::{Frame, Thing, View};
 use crate::hash::StateHash;
@@ -58,8 +60,8 @@ pub(crate) struct Tick {
 }
 
 /// One thing of the world that it came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Handle(usize);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Handle(pub(crate) usize);
 
 /// A world as it once was. It shares all that never changes with that world, so it costs only the state.
 #[derive(Clone)]
@@ -95,6 +97,7 @@ pub struct World {
     /// For each thing, its definition and the fields that it takes.
     defs: Vec<Arc<ThingDef>>,
     samplers: Vec<Vec<Option<Sampler>>>,
+    throng: Scratch<Throng>,
     obstacles: Scratch<Vec<(Footprint, f32)>>,
 }
 
@@ -300,6 +303,7 @@ impl World {
         self.advance_fields(&tick);
         self.move_free_things(&tick);
         self.move_hives(&tick);
+        self.move_crowds(&tick);
         self.move_particles(&tick);
     }
 
@@ -324,7 +328,7 @@ impl World {
                 Live::Forest(forest) => forest.step(tick, fields[0].as_ref(), focus),
                 Live::Flock(flock) => flock.step(tick, fields),
                 Live::Tracers(marks) | Live::Arrows(marks) => marks.step(tick, &fields[0]),
-                Live::Particles(_) => {}
+                Live::Crowd(_) | Live::Particles(_) => {}
                 Live::Hive(_) | Live::Terrain(_) | Live::Floor(_) => {}
             }
         });

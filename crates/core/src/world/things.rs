@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::Tick;
 use crate::actor::{Actor, ActorDef};
 use crate::anchor::Locate;
+use crate::crowd::{Crowd, CrowdDef};
 use crate::field::{Field, Moment, Scope};
 use crate::flock::{Flock, FlockDef};
 use crate::forest::{Forest, ForestDef};
@@ -85,6 +86,8 @@ kinds_of_thing! {
     Flock(FlockDef) in "flocks",
     /// A hive and its bees.
     Hive(HiveDef) in "hives",
+    /// A crowd of walkers.
+    Crowd(CrowdDef) in "crowds",
     /// Leaves, snow, sparks or dust.
     Particles(ParticlesDef) in "particles",
     /// Streaks that show a field.
@@ -101,6 +104,7 @@ impl ThingDef {
             Self::Tree(tree) => vec![("wind", &tree.wind)],
             Self::Forest(forest) => vec![("wind", &forest.wind)],
             Self::Flock(flock) => vec![("steer", &flock.steer), ("carry", &flock.carry)],
+            Self::Crowd(crowd) => vec![("steer", &crowd.steer), ("carry", &crowd.carry)],
             Self::Particles(def) => {
                 vec![("carry", &def.carry), ("floor", &def.floor), ("current", &def.current)]
             }
@@ -157,6 +161,9 @@ impl ThingDef {
             Self::Particles(def) => {
                 Live::Particles(Box::new(Particles::new(def, random, time, things)?))
             }
+            Self::Crowd(def) => {
+                Live::Crowd(Box::new(Crowd::new(def, random, &Moment { time, things })?))
+            }
             Self::Tracers(def) => Live::Tracers(Box::new(Marks::tracers(def, random))),
             Self::Arrows(def) => Live::Arrows(Box::new(Marks::arrows(def)?)),
             Self::Hive(def) => {
@@ -180,6 +187,7 @@ impl Live {
             Self::Forest(forest) => forest.view(),
             Self::Flock(flock) => flock.view(tick, resident),
             Self::Hive(hive) => hive.view(tick, resident),
+            Self::Crowd(crowd) => crowd.view(),
             Self::Particles(particles) => particles.view(),
             Self::Tracers(marks) | Self::Arrows(marks) => marks.view(),
         };
@@ -286,6 +294,9 @@ impl Locate for Things {
                     Live::Flock(flock) => Some(
                         anchor.agent.map_or_else(|| Some(flock.center()), |id| flock.agent(id)),
                     ),
+                    Live::Crowd(crowd) => Some(
+                        anchor.agent.map_or_else(|| Some(crowd.center()), |id| crowd.agent(id)),
+                    ),
                     Live::Hive(hive) => {
                         Some(anchor.agent.map_or(Some(hive.center()), |id| hive.agent(id)))
                     }
@@ -294,7 +305,7 @@ impl Locate for Things {
                 let missing = || {
                     Problem::new(format!("`{}` has no such agent; ids start at 0", anchor.group))
                 };
-                self.pick("hive or flock", &anchor.group, place)
+                self.pick("hive, flock or crowd", &anchor.group, place)
                     .within("group")?
                     .ok_or_else(missing)
                     .within("agent")

@@ -87,8 +87,22 @@ impl Footprint {
         self.center().distance(former.center()) + turned + (self.radius - former.radius).abs()
     }
 
+    /// The unit direction from a point outside it toward its nearest edge.
+    pub(crate) fn way_in(&self, point: Vec2) -> Vec2 {
+        let beyond = |(axis, half): (&Vec3, f32)| {
+            let along = axis.xz().dot(point - self.center());
+            axis.xz() * (along.clamp(-half, half) - along)
+        };
+        self.axes
+            .iter()
+            .zip(self.half_size.to_array())
+            .map(beyond)
+            .sum::<Vec2>()
+            .normalize_or_zero()
+    }
+
     /// How far it reaches from its centre along each of the scene's axes.
-    pub(super) fn reach(&self) -> Vec3 {
+    pub(crate) fn reach(&self) -> Vec3 {
         (0..3).map(|axis| self.axes[axis].abs() * self.half_size[axis]).sum::<Vec3>() + self.radius
     }
 

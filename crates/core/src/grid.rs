@@ -11,15 +11,16 @@ use std::sync::atomic::{AtomicU32, AtomicU64};
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
 
-use super::TASK;
 use crate::lanes::{self, ROW, Real, V3, Wide, dispatch, width};
 
+/// Agents to a task.
+const TASK: usize = 2048;
 /// Rows are this much wider than the radius, so that rounding never hides a neighbour.
 const SLACK: f32 = 1.001;
 
 /// The atomics only let tasks write to scattered places of their own; no two touch the same one.
 #[derive(Default)]
-pub(super) struct Grid {
+pub(crate) struct Grid {
     /// The number of rows along y and along z.
     shape: [usize; 2],
     reach: f32,
@@ -51,7 +52,7 @@ struct Bins<F> {
 
 /// The rows round one that have agents, one to a lane.
 #[derive(Default)]
-pub(super) struct Around {
+pub(crate) struct Around {
     count: usize,
     starts: [u32; ROW],
     lowest_x: [f32; ROW],
@@ -75,6 +76,19 @@ impl<F: Real> Bins<F> {
 }
 
 impl Grid {
+    /// Makes room for `most` agents, so that a number that grows up to it never allocates.
+    pub fn reserve(&mut self, most: usize) {
+        fn room<T>(items: &mut Vec<T>, most: usize) {
+            items.reserve((most + 64).saturating_sub(items.len()));
+        }
+        room(&mut self.rows, most / 4);
+        room(&mut self.row_of_agent, most);
+        room(&mut self.cursors, most);
+        room(&mut self.by_row, most);
+        room(&mut self.bin_starts, most);
+        room(&mut self.order, most);
+    }
+
     /// Sorts the first `count` of `position`, whose arrays have a [`ROW`] of padding.
     pub fn sort(&mut self, simd: lanes::Simd, position: &V3<Vec<f32>>, count: usize, radius: f32) {
         let most_rows = count / 4 + 64;
@@ -166,6 +180,11 @@ runs.for_each(|run| counts[run[0] as usize] += run.len() as u32);
                 cursor += 1;
             }
         });
+    }
+
+    /// The index before the sort of the agent at a sorted place.
+    pub fn source(&self, place: usize) -> usize {
+        self.order[place].load(Relaxed) as usize
     }
 
     /// Fills `sorted`, which starts at the sorted place `first`, from values in the order before the sort.
