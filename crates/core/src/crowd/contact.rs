@@ -35,6 +35,7 @@ impl Contacts {
         self.count = 0;
     }
 
+    #[inline]
     pub fn places(&self) -> impl Iterator<Item = usize> {
         self.places[..self.count as usize].iter().map(|&place| place as usize)
     }
@@ -58,6 +59,20 @@ impl Contacts {
         if let Some((_, place)) = farthest.filter(|(farthest, _)| gap(other) < *farthest) {
             *place = other;
         }
+    }
+
+    /// Forgets those who, now that all have walked, are more than `margin` away. Returns whether any is left.
+    #[inline]
+    pub fn keep_within(&mut self, margin: f32, me: Disc, discs: &[Disc]) -> bool {
+        let mut kept = 0;
+        for nth in 0..self.count as usize {
+            let other = discs[self.places[nth] as usize];
+            let range = (me.radius + other.radius) * SKIN + margin;
+            self.places[kept] = self.places[nth];
+            kept += usize::from(me.at.distance_squared(other.at) < range * range);
+        }
+        self.count = kept as u32;
+        kept > 0
     }
 
     /// How to move the agent at `own`, and the deepest that it reaches into another's skin, in spans.

@@ -167,6 +167,7 @@ impl Crowd {
         }
     }
 
+    #[inline(always)]
     fn course(&self, walker: &Walker, from: Vec2) -> Course {
         let party = &self.parties.all[walker.party as usize];
         let route = self

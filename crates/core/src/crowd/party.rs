@@ -77,6 +77,7 @@ impl Party {
     }
 
     /// `route` comes with the side of its map's cells.
+    #[inline(always)]
     pub fn course(&self, from: Vec2, exits: &[Footprint], route: Option<(&Route, f32)>) -> Course {
         let straight = match self.purpose {
             Purpose::Roam => Course { way: Vec2::ZERO, left: ENDLESS },

@@ -33,6 +33,9 @@ pub(crate) struct Solver {
     walks: Vec<Vec2>,
     contacts: Vec<Contacts>,
     discs: [Vec<Disc>; 2],
+    /// For each task, how many of its agents are near enough to others for the passes, and their places.
+    pressed_counts: Vec<usize>,
+    pressed: Vec<u32>,
 }
 
 /// What became of one agent.
@@ -66,6 +69,8 @@ impl Solver {
         fit(&mut self.bodies, count, most);
         fit(&mut self.wishes, count, most);
         fit(&mut self.walks, count, most);
+        fit(&mut self.pressed, count, most);
+        fit(&mut self.pressed_counts, count.div_ceil(TASK), most.div_ceil(TASK));
         fit(&mut self.contacts, count, most);
         self.discs.iter_mut().for_each(|discs| fit(discs, count, most));
         let V3 { x, y, z } = &mut self.position;
@@ -90,6 +95,7 @@ impl Solver {
                 discs[nth] = Disc { at, radius: body.seen.radius, give: body.give };
             }
         });
+        self.list_pressed();
         for _ in 0..MOST_PASSES {
             if self.part() <= TOLERANCE {
                 break;
@@ -115,15 +121,40 @@ impl Solver {
         });
     }
 
+    fn list_pressed(&mut self) {
+        let [discs, copies] = &mut self.discs;
+        let tasks = (
+            copies.par_chunks_mut(TASK),
+            self.contacts.par_chunks_mut(TASK),
+            self.pressed.par_chunks_mut(TASK),
+            &mut self.pressed_counts,
+        );
+        tasks.into_par_iter().enumerate().for_each(|(task, (copies, contacts, pressed, total))| {
+            copies.copy_from_slice(&discs[task * TASK..][..copies.len()]);
+            let mut count = 0;
+            for (place, contacts) in (task * TASK..).zip(contacts) {
+                pressed[count] = place as u32;
+                count += usize::from(contacts.keep_within(
+                    self.bodies[place].seen.reach,
+                    discs[place],
+                    discs,
+                ));
+            }
+            *total = count;
+        });
+    }
+
     /// One pass. Returns the deepest overlap that it found.
     fn part(&mut self) -> f32 {
         let [before, after] = &mut self.discs;
-        let tasks = after.par_chunks_mut(TASK).zip(self.contacts.par_chunks(TASK)).enumerate();
-        let depths = tasks.map(|(task, (after, contacts))| {
+        let tasks =
+            (after.par_chunks_mut(TASK), self.pressed.par_chunks(TASK), &self.pressed_counts);
+        let depths = tasks.into_par_iter().map(|(after, pressed, &count)| {
             let mut deepest = 0.0f32;
-            for ((place, disc), contacts) in (task * TASK..).zip(after).zip(contacts) {
+            for place in pressed[..count].iter().map(|&place| place as usize) {
+                let disc = &mut after[place % TASK];
                 *disc = before[place];
-                if let Some((shift, depth)) = contacts.correction(place, before) {
+                if let Some((shift, depth)) = self.contacts[place].correction(place, before) {
                     let body = &self.bodies[place];
                     disc.at = out_of_walls(&self.floors, body, body.within_reach(disc.at + shift));
                     deepest = deepest.max(depth);
@@ -137,6 +168,7 @@ impl Solver {
     }
 
     /// What became of the agent that was listed at `index`, and those whom it now touches.
+    #[inline]
     pub(super) fn outcome(&self, index: usize) -> (Outcome<'_>, impl Iterator<Item = &Body>) {
         let (place, discs) = (self.place_of[index].load(Relaxed) as usize, &self.discs[0]);
         let me = discs[place];

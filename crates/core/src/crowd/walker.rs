@@ -142,6 +142,7 @@ impl Body {
     }
 
     /// Its velocity if nobody is in the way.
+    #[inline(always)]
     pub fn walk(&self, mut wish: Vec2, dt: f32) -> Vec2 {
         let Seen { velocity_x, velocity_z, radius, busy, .. } = self.seen;
         if self.give == 0.0 {
@@ -180,6 +181,7 @@ impl Walker {
     }
 
     /// Sets out from `start`, which is where a current has carried it.
+    #[inline(always)]
     pub fn intend(
         &self,
         manner: &Manner,
@@ -222,6 +224,7 @@ impl Walker {
     }
 
     /// Takes the step's result.
+    #[inline(always)]
     pub fn finish<'a>(
         &mut self,
         manner: &Manner,
@@ -240,7 +243,8 @@ impl Walker {
         }
         self.position = position;
         let speed = self.motion.length();
-        self.stride = (self.stride + speed * manner.dt * manner.strides / self.radius).fract();
+        let stride = self.stride + speed * manner.dt * manner.strides / self.radius;
+        self.stride = stride - stride as u32 as f32;
         match manner.turns_slowly {
             true => self.turn_toward(wish, manner.turn),
             false => {
@@ -260,13 +264,14 @@ impl Walker {
         self.note_arrival(party, body.aim.left, joins);
     }
 
+    #[inline(always)]
     fn turn_toward(&mut self, way: Vec2, most: f32) {
         let (facing, length) = (self.facing(), way.length());
         if length > 0.02 * self.top_speed {
             let (across, along) = (facing.perp_dot(way), length + facing.dot(way));
             let tangent = if along > 1e-4 * length { across / along } else { f32::MAX };
             let turn = Vec2::new(1.0, tangent.clamp(-most, most));
-            self.half_turn = self.half_turn.rotate(turn).normalize_or(Vec2::X);
+            self.half_turn = self.half_turn.rotate(turn).normalize();
         }
     }
 
@@ -282,16 +287,16 @@ impl Walker {
 
     /// `left` was its way to go as the step began; `joins` is whether it touches one who is at the same goal.
     fn note_arrival(&mut self, party: &Party, left: f32, joins: bool) {
-        let distance = self.position.distance(party.goal);
+        let distance = || self.position.distance(party.goal);
         match self.status {
             Status::Walking => {
                 let there = left <= party.near + 0.5 * self.radius;
                 if there || joins && (left < party.spread() || self.blocked) {
                     (self.status, self.settled_at, self.news.arrived) =
-                        (Status::Arrived, distance, true);
+                        (Status::Arrived, distance(), true);
                 }
             }
-            Status::Arrived if distance > self.settled_at + party.slack(self.radius) => {
+            Status::Arrived if distance() > self.settled_at + party.slack(self.radius) => {
                 self.status = Status::Walking;
             }
             _ => {}

@@ -7,6 +7,7 @@ mod avoidance;
 mod bees;
 mod bodies;
 mod chase;
+mod crowds;
 mod curves;
 mod every_field;
 mod field_kinds;

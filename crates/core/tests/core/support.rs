@@ -84,6 +84,27 @@ pub fn busy_scene() -> Scene {
             ),
         ]),
         hives: named([("hive", hive)]),
+        crowds: named([
+            (
+                "throng",
+                CrowdDef {
+                    count: Some(2307),
+                    goal: Some(Vec3::X.into()),
+                    radius_variation: 0.4,
+                    steer: air(),
+                    ..Default::default()
+                },
+            ),
+            (
+                "stream",
+                CrowdDef {
+                    count: Some(50),
+                    rate: Some(20.0.into()),
+                    carry: air(),
+                    ..Default::default()
+                },
+            ),
+        ]),
         particles: named([
             (
                 "leaves",
