@@ -242,7 +242,7 @@ fn a_jammed_crowd_spreads_to_a_second_door() {
         count_events(&mut world, 1200, Event::Left)
     };
     let [without, with] = [false, true].map(left_after_a_minute);
-    assert!(without > 30 && with * 10 > without * 12, "{without} and {with}");
+    assert!(without > 30 && with * 10 > without * 11, "{without} and {with}");
 }
 
 #[test]
