@@ -5,11 +5,16 @@ use crate::studio::{Outcome, Studio};
 #[test]
 fn a_sequence_is_numbered_by_frame_and_a_still_is_its_last() {
     let studio = Studio::new();
+    let given = studio.files();
     let line = "run meadow.toml --set fps=8 --set duration=0.5";
     studio.run(&format!("{line} -o whole-###.png -o still.png -o movie.gif")).succeeds();
     studio.run(&format!("{line} -o part-#.png --frames 1..3")).succeeds();
     let files = studio.files();
-    let pictures: Vec<_> = files.keys().filter_map(|name| name.strip_suffix(".png")).collect();
+    let pictures: Vec<_> = files
+        .keys()
+        .filter(|name| !given.contains_key(*name))
+        .filter_map(|name| name.strip_suffix(".png"))
+        .collect();
     assert_eq!(
         pictures,
         ["part-1", "part-2", "still", "whole-000", "whole-001", "whole-002", "whole-003"]
