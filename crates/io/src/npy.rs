@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::Path;
 
+use npyz::half::f16;
 use npyz::{DType, NpyFile, Order, TypeChar};
 use wildwind_core::Problem;
 use wildwind_core::param::Array;
@@ -13,7 +14,7 @@ use crate::disk::unreadable;
 /// The most numbers in one array.
 pub const MAX_VALUES: u64 = 1 << 29;
 
-/// Reads an array of finite reals or whole numbers, of 4 or 8 bytes, in any byte order and layout.
+/// Reads an array of finite reals, or of signed whole numbers of 4 or 8 bytes, in any byte order and layout.
 pub fn read(path: &Path) -> Result<Array, Problem> {
     let array = File::open(path).map(BufReader::new).and_then(read_from);
     let array = array.map_err(|error| unreadable(path, &error))?;
@@ -44,6 +45,7 @@ fn read_from(mut file: BufReader<File>) -> io::Result<Array> {
         )));
     };
     let read: fn(_) -> _ = match (kind.type_char(), kind.size_field()) {
+        (TypeChar::Float, 2) => |file| values(file, f16::to_f32),
         (TypeChar::Float, 4) => |file| values(file, |value: f32| value),
         (TypeChar::Float, 8) => |file| values(file, |value: f64| value as f32),
         (TypeChar::Int, 4) => |file| values(file, |value: i32| value as f32),

@@ -1,5 +1,6 @@
 //! NumPy's .npy files.
 
+use npyz::half::f16;
 use npyz::{DType, Order, Serialize, WriteOptions, WriterBuilder};
 use wildwind_core::Problem;
 use wildwind_core::param::Array;
@@ -24,6 +25,7 @@ fn each_type_byte_order_and_layout_gives_the_same_array() {
     let expected = Array { shape: vec![2, 3], values: vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0] };
     for bytes in [
         saved("<f4", Order::C, &[2, 3], &[1f32, 2.0, 3.0, 4.0, 5.0, 6.0]),
+        saved("<f2", Order::C, &[2, 3], &[1.0, 2.0, 3.0, 4.0, 5.0, 6.0].map(f16::from_f32)),
         saved(">f8", Order::C, &[2, 3], &[1f64, 2.0, 3.0, 4.0, 5.0, 6.0]),
         saved("<i4", Order::C, &[2, 3], &[1i32, 2, 3, 4, 5, 6]),
         saved("<i8", Order::Fortran, &[2, 3], &[1i64, 4, 2, 5, 3, 6]),
