@@ -1,9 +1,11 @@
 //! `wildwind field plot`.
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
+use serde_json::json;
 use wildwind_core::Scene;
 use wildwind_core::frame::Frame;
 use wildwind_render::plot::{Axis, Figure, Plot, Slice, Style};
@@ -11,10 +13,12 @@ use wildwind_render::plot::{Axis, Figure, Plot, Slice, Style};
 use super::source::{Source, SourceArgs, numbers};
 use crate::args::ComputeArgs;
 use crate::compute::carry_on;
-use crate::failure::{Failure, Writing};
+use crate::console::tell;
+use crate::failure::Failure;
 use crate::film::progress_bar;
 use crate::outputs::{Output, Shot};
-use crate::target::{Kind, Target, check_distinct};
+use crate::stats::{Stats, median_ms};
+use crate::target::{Kind, Target, check_distinct, commit};
 
 /// Seconds in an animation, unless it is given a duration.
 const DURATION: f64 = 4.0;
@@ -27,7 +31,8 @@ pub struct PlotArgs {
     source: SourceArgs,
     /// What to write: a still .png, or an animation as .gif, .mp4 or frames/####.png
     #[arg(short, long, value_parser = PathBufValueParser::new().try_map(picture_target))]
-    out: Target,
+    #[arg(required_unless_present = "stats")]
+    out: Option<Target>,
     /// How to show the flow [default: streamlines in a still, tracers in an animation]
     #[arg(long, value_enum)]
     style: Option<StyleName>,
@@ -44,9 +49,8 @@ pub struct PlotArgs {
     /// The picture's width and height in pixels [default: what fits the slice, up to 1100x860]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
-    /// How many threads to compute on [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    compute: ComputeArgs,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -59,7 +63,7 @@ enum StyleName {
 }
 
 pub fn plot(args: &PlotArgs) -> Result<(), Failure> {
-    let simd = ComputeArgs { threads: args.threads, simd: None, stats: None }.start()?;
+    let simd = args.compute.start()?;
     let (start, moving) = (args.source.time, args.is_animation());
     if !moving && args.duration.is_some() {
         return Err(Failure::input("--duration is for animations: .gif, .mp4 or frames/####.png"));
@@ -69,10 +73,13 @@ pub fn plot(args: &PlotArgs) -> Result<(), Failure> {
     let time = |number: u64| start + number as f64 / args.fps;
 
     let mut source = args.source.open(simd)?;
-    check_distinct([&args.out.path], &source.inputs)?;
+    let paths = args.out.iter().map(|out| &out.path).chain(&args.compute.stats);
+    check_distinct(paths, &source.inputs)?;
+    let stats = args.compute.stats.as_ref().map(|path| Stats::open(path, simd)).transpose()?;
     let figure = Figure::new(args.slice_of(&mut source)?, args.size)?;
     let film = Scene { size: figure.size(), fps: args.fps, ..Default::default() };
-    let mut output = Output::open(&args.out, &film, frames - 1)?;
+    let mut output =
+        args.out.as_ref().map(|out| Output::open(out, &film, frames - 1)).transpose()?;
     let mut plot = Plot::new(figure, args.style(moving));
     if moving {
         // A source cannot go back in time, so a second one looks ahead.
@@ -85,19 +92,31 @@ pub fn plot(args: &PlotArgs) -> Result<(), Failure> {
     let name = args.source.source.file_name().unwrap_or_default().to_string_lossy();
     let title = args.source.field.as_deref().unwrap_or(&name);
     let progress = progress_bar(frames as i64);
+    let mut times = Vec::new();
     for number in 0..frames {
-        let picture = plot.draw(&source.sampler(time(number))?, title, time(number));
+        let (field, began) = (source.sampler(time(number))?, Instant::now());
+        let picture = plot.draw(&field, title, time(number));
+        times.push(began.elapsed());
         carry_on()?;
-        output.add(&Shot { number, frame: Frame::default(), picture: Some(picture) })?;
+        if let Some(output) = &mut output {
+            output.add(&Shot { number, frame: Frame::default(), picture: Some(picture) })?;
+        }
         progress.inc(1);
     }
-    output.finish()?.into_iter().try_for_each(|file| file.commit().writing(&args.out.path))
+    let mut finished = output.map_or(Ok(Vec::new()), Output::finish)?;
+    if let Some(stats) = stats {
+        finished.extend(stats.finish(json!({ "frames": frames, "plot_ms": median_ms(times) }))?);
+    }
+    commit(finished)?;
+    args.out.iter().for_each(|out| tell(format!("wrote {}", out.path.display())));
+    Ok(())
 }
 
 impl PlotArgs {
     fn is_animation(&self) -> bool {
-        let name = self.out.path.file_name().unwrap_or_default().to_string_lossy();
-        !matches!(self.out.kind, Kind::Png) || name.contains('#')
+        let Some(out) = &self.out else { return self.duration.is_some() };
+        let name = out.path.file_name().unwrap_or_default().to_string_lossy();
+        !matches!(out.kind, Kind::Png) || name.contains('#')
     }
 
     fn style(&self, moving: bool) -> Style {

@@ -23,6 +23,16 @@ fn stills_and_animations_are_written() {
 }
 
 #[test]
+fn stats_alone_draw_every_frame_and_write_nothing_else() {
+    let studio = Studio::new();
+    let before = studio.files().len();
+    studio.run(&format!("{PLOT} --size 200x160 --duration 0.2 --fps 10 --stats s.json")).succeeds();
+    let stats: serde_json::Value = serde_json::from_slice(&studio.read("s.json")).unwrap();
+    assert!(stats["frames"] == 2 && stats["device"] == "cpu" && stats["plot_ms"].is_f64());
+    assert_eq!(studio.files().len(), before + 1);
+}
+
+#[test]
 fn bad_options_are_named_and_write_nothing() {
     let studio = Studio::new();
     let before = studio.files();
