@@ -1,5 +1,6 @@
 //! Flattens a field's definition into a list of operations, checking names and types.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -42,6 +43,8 @@ pub(super) struct Builder<'a> {
     naming: Vec<&'a str>,
     /// The definitions being built, outermost first.
     building: Vec<Field>,
+    /// The trees that its anchors name.
+    trees: RefCell<Vec<String>>,
 }
 
 /// Where a field that is baked looks for things.
@@ -65,6 +68,7 @@ impl<'a> Builder<'a> {
             built: HashMap::new(),
             naming: Vec::new(),
             building: Vec::new(),
+            trees: RefCell::default(),
         }
     }
 
@@ -74,7 +78,9 @@ impl<'a> Builder<'a> {
         build: impl FnOnce(&mut Self, Term) -> Result<Term, Problem>,
     ) -> Result<Sampler, Problem> {
         let result = build(&mut self, Term { number: 0, scalar: false })?;
-        Ok(Sampler::new(self.operations, result, self.scope.simd))
+        let mut sampler = Sampler::new(self.operations, result, self.scope.simd);
+        sampler.trees = self.trees.into_inner().into();
+        Ok(sampler)
     }
 
     /// `field` as it is at `time`, to sample while building.
@@ -104,8 +110,11 @@ impl<'a> Builder<'a> {
         self.scope.scene.named("fields").named(self.naming.last().unwrap_or(&self.scope.user))
     }
 
-    /// Checks that the anchor under `key` names something.
+    /// Checks that the anchor under `key` names something, and notes it if that is a tree.
     pub fn check_anchor(&self, key: impl Into<Key>, anchor: &Anchor) -> Result<(), Problem> {
+        if let Anchor::Branch(branch) = anchor {
+            self.trees.borrow_mut().push(branch.tree.clone());
+        }
         self.scope.things.map_or(Ok(()), |things| things.find(anchor).map(drop).within(key))
     }
 

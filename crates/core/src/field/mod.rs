@@ -2,6 +2,7 @@
 //!
 //! A [`Field`] is a definition. A world flattens it, once, into a [`Sampler`].
 
+mod bound;
 mod compile;
 mod expression;
 mod functions;

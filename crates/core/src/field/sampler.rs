@@ -28,6 +28,8 @@ pub struct Sampler {
     result: usize,
     scalar: bool,
     simd: Simd,
+    /// The names of the trees that it follows.
+    pub(crate) trees: Arc<[String]>,
 }
 
 impl Sampler {
@@ -59,7 +61,15 @@ impl Sampler {
         };
         let operations = operations.into_iter().enumerate().map(&mut wire).collect();
         let (registers, scalar, result) = (holds.len(), result.scalar, register_of[result.number]);
-        Self { operations, uniforms: vec![0.0; uniforms], registers, result, scalar, simd }
+        Self {
+            operations,
+            uniforms: vec![0.0; uniforms],
+            registers,
+            result,
+            scalar,
+            simd,
+            trees: Arc::default(),
+        }
     }
 
     /// Moves the field to a moment.

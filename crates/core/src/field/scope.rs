@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, Weak};
 
+use super::bound::Bounded;
 use super::compile::Builder;
 use super::lookup::Lookup;
 use super::{Field, Node, Sampler};
@@ -33,9 +34,15 @@ impl Scope<'_> {
         self.fields.names().try_for_each(|name| self.sampler(&Field::expression(name)).map(drop))
     }
 
-    /// Flattens a field, if there is one, that must be a scalar.
+    /// Flattens a field for a thing, if there is one, that must be a scalar.
     pub fn scalar(self, field: &Option<Field>) -> Result<Option<Sampler>, Problem> {
-        field.as_ref().map(|field| self.scalar_of(field)).transpose()
+        let flatten = |field| {
+            Builder::new(self).finish(|builder, point| {
+                let value = builder.scalar_field(field, point)?;
+                Ok(builder.scalar(Bounded, &[value]))
+            })
+        };
+        field.as_ref().map(flatten).transpose()
     }
 
     /// Flattens a field that must be a scalar.
@@ -43,10 +50,14 @@ impl Scope<'_> {
         Builder::new(self).finish(|builder, point| builder.scalar_field(field, point))
     }
 
-    /// Flattens a field, if there is one, that must be a velocity.
+    /// Flattens a field for a thing, if there is one, that must be a velocity.
     pub fn velocity(self, field: &Option<Field>) -> Result<Option<Sampler>, Problem> {
-        let flatten =
-            |field| Builder::new(self).finish(|builder, point| builder.vector_field(field, point));
+        let flatten = |field| {
+            Builder::new(self).finish(|builder, point| {
+                let value = builder.vector_field(field, point)?;
+                Ok(builder.vector(Bounded, &[value]))
+            })
+        };
         field.as_ref().map(flatten).transpose()
     }
 }

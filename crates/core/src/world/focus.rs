@@ -46,6 +46,13 @@ impl World {
         })
     }
 
+    /// Notes each tree that a thing's field follows: one made with operators has no written form to search.
+    pub(super) fn note_carriers_of_fields(&mut self) {
+        for field in self.samplers.iter().flatten().flatten() {
+            Arc::make_mut(&mut self.carriers).extend(field.trees.iter().cloned());
+        }
+    }
+
     /// Notes each tree that a definition names, in an anchor or as a source of particles. What such a
     /// tree carries must move alike wherever the focus is.
     pub(super) fn note_carriers(&mut self, def: Option<&Value>) {

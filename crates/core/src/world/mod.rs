@@ -171,6 +171,7 @@ impl World {
             self.things.0[index].1 = thing;
         }
         self.note_carriers(fields.write().as_ref());
+        self.note_carriers_of_fields();
         (self.fields, self.baked) = (Arc::new(fields), baked);
         Ok(())
     }
@@ -205,6 +206,7 @@ impl World {
             sampler.iter_mut().for_each(|field| {
                 field.prepare(&Moment { time: self.time(), things: &self.things })
             });
+            sampler.iter().try_for_each(Sampler::check_bound).within(key)?;
             Ok(sampler)
         };
         def.fields()
@@ -246,6 +248,7 @@ impl World {
         self.things.0.push((name.into(), live));
         self.defs.push(Arc::new(def));
         self.samplers.push(samplers);
+        self.note_carriers_of_fields();
         Ok(Handle(self.defs.len() - 1))
     }
 
@@ -269,6 +272,7 @@ impl World {
         self.note_carriers(def.write().as_ref());
         (self.things.0[index].1, self.defs[index], self.samplers[index]) =
             (live, Arc::new(def), samplers);
+        self.note_carriers_of_fields();
         Ok(())
     }
 

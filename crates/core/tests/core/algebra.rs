@@ -156,3 +156,22 @@ fn every_kind_is_finite_and_the_same_at_every_width() {
             .for_each(|simd| assert_eq!(with(simd), expected, "{kind} with {}", simd.name()));
     }
 }
+
+#[test]
+fn a_field_that_overflows_is_refused_or_bounded() {
+    let flock = |field: Field| {
+        let huge = (0..5).fold(field, |field, _| 1e9 * field);
+        let (steer, carry) = (Some(huge.clone() - huge.clone()), Some(huge));
+        FlockDef { count: Some(20), steer, carry, ..Default::default() }
+    };
+    let mut world = World::default();
+    let problem = world.add("flock", flock(Field::uniform(Vec3::X))).unwrap_err();
+    assert!(problem.message.contains("overflows"), "{}", problem.message);
+
+    // A vortex is still at the origin.
+    world.add("flock", flock(VortexDef::default().into())).unwrap();
+    run(&mut world, 10);
+    let birds = thing(&world, "flock").instances.unwrap();
+    assert!(birds.position.iter().chain(&birds.velocity).all(|value| value.length() < 1e10));
+    assert!(birds.channels.iter().flat_map(|channel| &channel.values).all(|v| v.is_finite()));
+}

@@ -1,7 +1,7 @@
 //! Trees that are simulated in fewer segments, or with local loads.
 
 use wildwind_core::anchor::BranchAnchor;
-use wildwind_core::field::{Field, WindDef};
+use wildwind_core::field::{Field, VortexDef, WindDef};
 use wildwind_core::tree::{Detail, Loads, Species, TreeDef};
 use wildwind_core::*;
 
@@ -118,6 +118,9 @@ fn the_camera_is_the_focus_unless_the_tree_carries_something() {
     assert_ne!(last_pose(far.clone()), full);
     assert_eq!(last_pose(Scene { focus: Some(Vec3::ZERO.into()), ..far.clone() }), full);
     let branch = BranchAnchor { tree: "tree".into(), near: Vec3::Y * 4.0, ..Default::default() };
+    let whirl = Field::from(VortexDef { at: Anchor::Branch(branch.clone()), ..Default::default() });
+    let flock = FlockDef { count: Some(1), carry: Some(2.0 * whirl), ..Default::default() };
+    assert_eq!(last_pose(Scene { flocks: named([("flock", flock)]), ..far.clone() }), full);
     let hive = HiveDef { at: Anchor::Branch(branch), count: 1, ..Default::default() };
     assert_eq!(last_pose(Scene { hives: named([("hive", hive)]), ..far }), full);
 }
