@@ -12,7 +12,7 @@ use crate::route::RouteArgs;
 use crate::target::Target;
 use crate::tree::TreeArgs;
 
-/// Natural motion: flow fields, bees, flocks and trees in wind.
+/// Natural motion: flow fields, bees, flocks, crowds and trees in wind.
 #[derive(Parser)]
 #[command(
     name = "wildwind",

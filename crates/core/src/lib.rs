@@ -1,4 +1,4 @@
-//! Natural motion: flow fields, bees, flocks and trees in wind. No files, no graphics.
+//! Natural motion: flow fields, bees, flocks, crowds and trees in wind. No files, no graphics.
 //!
 //! Start at [`World`].
 
