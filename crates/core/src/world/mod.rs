@@ -319,7 +319,10 @@ impl World {
 
     /// Actors, trees and flocks feel only fields, so they all move at once.
     fn move_free_things(&mut self, tick: &Tick) {
-        let focus = tick.focus.map_or_else(|| self.view().eye, |focus| focus.at);
+        // Placing a camera that frames everything takes a look at every agent, and only forests need it.
+        let has_forest = self.things.0.iter().any(|(_, thing)| matches!(thing, Live::Forest(_)));
+        let eye = || if has_forest { self.view().eye } else { Vec3::ZERO };
+        let focus = tick.focus.map_or_else(eye, |focus| focus.at);
         self.things.0.par_iter_mut().zip(&self.samplers).for_each(|((name, thing), fields)| {
             match thing {
                 Live::Actor(actor) => {
