@@ -1,6 +1,6 @@
 //! How an agent looks ahead. Lengths are in spans, the sum of a pair's radii, so that any size behaves alike.
 
-use crate::lanes::{Real, lane_struct, record};
+use crate::lanes::{Real, V2, lane_struct, record};
 
 /// Agents farther apart ignore each other.
 pub(super) const SIGHT: f32 = 3.5;
@@ -22,6 +22,8 @@ const MOST_VEER: f32 = 0.5;
 /// An agent stops pressing forward as those ahead come this close, so that pressure cannot build up.
 const SQUEEZED: f32 = 1.02;
 const RELIEF: f32 = 30.0;
+/// Quick tests are this much too generous, so that rounding never hides anyone.
+pub(super) const SLACK: f32 = 1.001;
 
 lane_struct! {
     /// An agent as others see it.
@@ -63,7 +65,7 @@ lane_struct! {
 #[derive(Clone, Copy)]
 pub(super) struct Looker<F> {
     pub me: Seen<F>,
-    aim: Aim<F>,
+    pub aim: Aim<F>,
     heading: [F; 2],
     per_horizon: F,
     per_speed: F,
@@ -97,21 +99,46 @@ impl<F: Real> Looker<F> {
         Pair { x, z, squared: x * x + z * z, span: self.me.radius + other.radius }
     }
 
+    /// Its velocity as `other` would see it, and the square of that, which is never zero.
+    #[inline(always)]
+    fn closing(&self, other: &Seen<F>) -> (F, F, F) {
+        let (x, z) = (self.aim.x - other.velocity_x, self.aim.z - other.velocity_z);
+        (x, z, x * x + z * z + self.aim.top_speed * self.aim.top_speed * 0.004)
+    }
+
+    /// A quick test that holds wherever [`Self::dodge`] adds anything.
+    #[inline(always)]
+    pub fn may_dodge(&self, other: &Seen<F>, pair: Pair<F>) -> F::Mask {
+        let ((x, z, closing_squared), span_squared) = (self.closing(other), pair.span * pair.span);
+        let across = pair.z * x - pair.x * z;
+        (pair.x * x + pair.z * z).above(0.0)
+            & pair.squared.less(span_squared * (SIGHT * SIGHT * SLACK))
+            & (across * across).less(span_squared * (ROOM * ROOM * SLACK) * closing_squared)
+    }
+
+    /// The slow part of a dodge: one division that gives the reciprocals of two squares, and its root.
+    #[inline(always)]
+    pub fn scales(&self, other: &Seen<F>, pair: Pair<F>) -> [F; 2] {
+        let per_both = pair.span.one() / (self.closing(other).2 * (pair.span * pair.span));
+        [per_both, per_both.sqrt()]
+    }
+
     /// Steps out of the line of one whom it would pass too close. One out of sight adds exactly nothing.
     #[inline(always)]
-    pub fn dodge(&self, other: &Seen<F>, pair: Pair<F>, urges: &mut Urges<F>) {
-        let (x, z) = (self.aim.x - other.velocity_x, self.aim.z - other.velocity_z);
-        let floor = self.aim.top_speed * self.aim.top_speed * 0.004;
-        let (closing_squared, span_squared) = (x * x + z * z + floor, pair.span * pair.span);
-        // One division gives the reciprocals of both.
-        let per_both = x.one() / (closing_squared * span_squared);
-        let time = (pair.x * x + pair.z * z) * per_both * span_squared;
-        let miss = (pair.z * x - pair.x * z) * per_both.sqrt();
-        let fade = pair.squared * per_both * closing_squared * (-1.0 / (SIGHT * SIGHT)) + 1.0;
+    pub fn dodge(
+        &self,
+        other: &Seen<F>,
+        pair: Pair<F>,
+        [per_both, root]: [F; 2],
+        urges: &mut Urges<F>,
+    ) {
+        let (x, z, closing_squared) = self.closing(other);
+        let time = (pair.x * x + pair.z * z) * (per_both * (pair.span * pair.span));
+        let miss = (pair.z * x - pair.x * z) * root;
+        let fade = pair.squared * closing_squared * (per_both * (-1.0 / (SIGHT * SIGHT))) + 1.0;
 
         let threat = (miss.abs() * (-1.0 / ROOM) + 1.0).at_least(0.0)
-            * (-time * self.per_horizon + 1.0).at_least(0.0)
-            * fade;
+            * (-time * self.per_horizon + 1.0).at_least(0.0);
         let goal = self.aim.left + pair.span;
         let concern = F::select(
             pair.squared.less(goal * goal),
@@ -120,7 +147,7 @@ impl<F: Real> Looker<F> {
         );
         let duty = (other.priority - self.me.priority + 1.0).at_least(0.0).at_most(2.0);
         let side = ((miss - BIAS) * -4.0).at_least(-1.0).at_most(1.0);
-        let push = (threat * concern * duty * side).only(time.above(0.0) & fade.above(0.0));
+        let push = threat * (concern * duty * fade * side).only(time.above(0.0) & fade.above(0.0));
         urges.dodge_x = urges.dodge_x - z * push;
         urges.dodge_z = urges.dodge_z + x * push;
     }
@@ -144,13 +171,15 @@ impl<F: Real> Looker<F> {
 
     /// The velocity that it now wants.
     #[inline(always)]
-    pub fn wish(&self, urges: &Urges<F>) -> [F; 2] {
+    pub fn wish(&self, urges: &Urges<F>) -> V2<F> {
         let Aim { x, z, top_speed, .. } = self.aim;
         let veer = (urges.veer * VEER).at_most(MOST_VEER);
         let steered = [x - z * veer + urges.dodge_x * DODGE, z + x * veer + urges.dodge_z * DODGE];
         let [x, z] = limited(steered, top_speed);
         let (eased, shun) = ((urges.squeeze * -RELIEF + 1.0).at_least(0.1), top_speed * SHUN);
-        limited([x * eased + urges.shun_x * shun, z * eased + urges.shun_z * shun], top_speed)
+        let [x, z] =
+            limited([x * eased + urges.shun_x * shun, z * eased + urges.shun_z * shun], top_speed);
+        V2::new(x, z)
     }
 }
 
@@ -168,12 +197,13 @@ fn limited<F: Real>([x, z]: [F; 2], limit: F) -> [F; 2] {
     [x * scale, z * scale]
 }
 
-pub(crate) fn wgsl() -> [String; 2] {
+pub(super) fn wgsl() -> [String; 2] {
     [
         record("crowd_meet", |(me, aim, other, mut urges): (_, _, Seen<_>, Urges<_>)| {
             let looker = Looker::new(me, aim);
-            looker.dodge(&other, looker.pair(&other), &mut urges);
-            looker.jostle(&other, looker.pair(&other), &mut urges);
+            let pair = looker.pair(&other);
+            looker.dodge(&other, pair, looker.scales(&other, pair), &mut urges);
+            looker.jostle(&other, pair, &mut urges);
             urges
         }),
         record("crowd_wish", |(me, aim, urges)| Looker::new(me, aim).wish(&urges)),

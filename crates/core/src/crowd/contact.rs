@@ -1,17 +1,14 @@
-//! Keeps bodies apart, by moving each a share of the way out of all that it overlaps.
+//! Whom each agent may touch.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::Vec2;
 
 use super::walker::Body;
-use crate::Random;
 
 /// Bodies are kept this many spans apart, so that what the passes leave over is no real overlap.
 pub(super) const SKIN: f32 = 1.04;
 /// How much faster than its top speed an agent can be pushed.
 pub(super) const SHOVE: f32 = 1.18;
-/// Each pass moves an agent a little farther than its mean correction, which converges sooner.
-const OVERSHOOT: f32 = 1.3;
-const MOST: usize = 11;
+pub(super) const MOST: usize = 11;
 
 /// The sorted places of the nearest few that an agent may touch in this step.
 #[derive(Clone, Copy, Default)]
@@ -61,44 +58,15 @@ impl Contacts {
         }
     }
 
-    /// Forgets those who, now that all have walked, are more than `margin` away. Returns whether any is left.
-    #[inline]
-    pub fn keep_within(&mut self, margin: f32, me: Disc, discs: &[Disc]) -> bool {
-        let mut kept = 0;
-        for nth in 0..self.count as usize {
-            let other = discs[self.places[nth] as usize];
-            let range = (me.radius + other.radius) * SKIN + margin;
-            self.places[kept] = self.places[nth];
-            kept += usize::from(me.at.distance_squared(other.at) < range * range);
-        }
-        self.count = kept as u32;
-        kept > 0
+    /// Writes `own` with each of them to the start of `pairs`, which has room for [`MOST`], and forgets
+    /// them. Returns how many there were.
+    #[inline(always)]
+    pub fn drain_into(&mut self, own: usize, pairs: &mut [[u32; 2]]) -> usize {
+        // Most have only a few, and to copy those regardless spares a branch.
+        const FEW: usize = 4;
+        let mut copy = |nth: usize| pairs[nth] = [own as u32, self.places[nth]];
+        (0..FEW).for_each(&mut copy);
+        (FEW..self.count as usize).for_each(copy);
+        std::mem::take(&mut self.count) as usize
     }
-
-    /// How to move the agent at `own`, and the deepest that it reaches into another's skin, in spans.
-    #[inline]
-    pub fn correction(&self, own: usize, discs: &[Disc]) -> Option<(Vec2, f32)> {
-        let (me, mut sum, mut count, mut deepest) = (discs[own], Vec2::ZERO, 0.0, 0.0f32);
-        for place in self.places() {
-            let other = discs[place];
-            let (mut away, span) = (me.at - other.at, me.radius + other.radius);
-            if away.length_squared() >= span * span * (SKIN * SKIN) || me.give == 0.0 {
-                continue;
-            }
-            if away.length_squared() < 1e-12 {
-                away = (parting(own) - parting(place)) * (span * 1e-3);
-            }
-            let distance = away.length().max(1e-9);
-            let depth = span * SKIN - distance;
-            sum += away * (depth * me.give / (distance * (me.give + other.give)));
-            (count, deepest) = (count + 1.0, deepest.max(depth / span));
-        }
-        (count > 0.0).then(|| (sum * (2.0 * OVERSHOOT / (count + 1.0)).min(1.0), deepest))
-    }
-}
-
-/// Which way an agent goes from others at the very same point.
-#[cold]
-fn parting(place: usize) -> Vec2 {
-    Random::new(0).nth(place as u64).direction().xz()
 }

@@ -4,11 +4,14 @@ mod area;
 mod avoid;
 mod contact;
 mod def;
+mod gait;
 mod guide;
 mod look;
 mod orders;
 mod party;
+mod press;
 mod search;
+mod sieve;
 mod solver;
 mod start;
 mod throng;
@@ -21,7 +24,6 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-pub(crate) use avoid::wgsl;
 pub use def::CrowdDef;
 pub use orders::{Agent, AgentState, Build, Event, Order};
 pub(crate) use throng::Throng;
@@ -30,7 +32,7 @@ pub use walker::Status;
 use crate::field::{Moment, Sampler, Shape, SphereDef};
 use crate::frame::Model;
 use crate::hash::StateHash;
-use crate::lanes::V3;
+use crate::lanes::{Simd, TRAY, Tray, V3, dispatch};
 use crate::nav::{Floor, Footprint};
 use crate::scratch::Scratch;
 use crate::world::Tick;
@@ -38,13 +40,17 @@ use crate::{Problem, Random, bodies};
 use guide::Guides;
 use party::{Course, Parties, Purpose};
 use search::Index;
-use solver::Solver;
+use solver::{Outcome, Solver};
 use walker::{Body, Manner, News, Walker, Who};
 
 /// Agents to a task.
 const TASK: usize = 2048;
 /// Farther from the origin, an `f32` is too coarse for a step.
 const FARTHEST: f32 = 1e6;
+
+pub(crate) fn wgsl() -> Vec<String> {
+    [avoid::wgsl(), gait::wgsl()].concat()
+}
 
 #[derive(Clone)]
 pub(crate) struct Crowd {
@@ -62,8 +68,9 @@ pub(crate) struct Crowd {
     /// The ids of the living, rising; out of date while `roll_changed`.
     living: Vec<u32>,
     roll_changed: bool,
-    /// The largest radius among the living, and the most diameters that any walks in a second.
+    /// The largest radius and top speed among the living, and the most diameters a second that any walks.
     widest: f32,
+    fastest: f32,
     pace: f32,
     senses: Scratch<Senses>,
     index: Scratch<OnceLock<Index>>,
@@ -95,6 +102,7 @@ impl Crowd {
             living: Vec::new(),
             roll_changed: true,
             widest: 0.0,
+            fastest: 0.0,
             pace: 0.0,
             senses: Scratch::default(),
             index: Scratch::default(),
@@ -185,23 +193,32 @@ impl Crowd {
         }
         self.living.clear();
         self.living.reserve(self.walkers.len());
-        (self.widest, self.pace) = (0.0, 0.0);
+        (self.widest, self.fastest, self.pace) = (0.0, 0.0, 0.0);
         for (id, walker) in
             (0..).zip(&mut self.walkers).filter(|(_, walker)| walker.status.is_alive())
         {
             walker.slot = self.living.len() as u32;
             self.living.push(id);
             self.widest = self.widest.max(walker.radius);
+            self.fastest = self.fastest.max(walker.top_speed);
             self.pace = self.pace.max(walker.top_speed / (2.0 * walker.radius));
         }
     }
 
-    /// Fills `bodies`, one for each of the living.
-    fn intend(&self, crowd: u32, dt: f32, fields: &[Option<Sampler>], bodies: &mut [Body]) {
+    /// Fills `bodies` and their places, one for each of the living.
+    fn intend(
+        &self,
+        crowd: u32,
+        dt: f32,
+        fields: &[Option<Sampler>],
+        bodies: &mut [Body],
+        [xs, zs]: [&mut [f32]; 2],
+    ) {
         const BATCH: usize = 256;
         let manner = Manner::new(&self.def, dt);
-        let batches = bodies.par_chunks_mut(BATCH).zip(self.living.par_chunks(BATCH));
-        batches.with_min_len(TASK / BATCH).for_each(|(bodies, ids)| {
+        let [xs, zs] = [xs, zs].map(|axis| axis.par_chunks_mut(BATCH));
+        let batches = (bodies.par_chunks_mut(BATCH), xs, zs, self.living.par_chunks(BATCH));
+        batches.into_par_iter().with_min_len(TASK / BATCH).for_each(|(bodies, xs, zs, ids)| {
             let mut flow = [[[0.0; BATCH]; 3]; 2];
             for (field, [x, y, z]) in fields.iter().zip(&mut flow) {
                 let Some(field) = field else { continue };
@@ -211,7 +228,9 @@ impl Crowd {
                 }
                 field.sample_axes(points.part(0..BATCH), V3 { x, y, z }.first(ids.len()));
             }
-            for (nth, (body, &id)) in bodies.iter_mut().zip(ids).enumerate() {
+            // Two short loops overlap their roots and divisions far better than a long one.
+            let mut outsets = [(Course::default(), [Vec2::ZERO; 2]); BATCH];
+            for (nth, (outset, &id)) in outsets.iter_mut().zip(ids).enumerate() {
                 let walker = &self.walkers[id as usize];
                 let [steer, carry] = flow.each_ref().map(|[x, _, z]| Vec2::new(x[nth], z[nth]));
                 let [steer, carry] = [steer, carry].map(|flow| {
@@ -224,27 +243,56 @@ impl Crowd {
                     }
                     _ => walker.position + carry * dt,
                 };
-                let (party, course) =
-                    (&self.parties.all[walker.party as usize], self.course(walker, start));
+                (xs[nth], zs[nth]) = start.into();
+                *outset = (self.course(walker, start), [start, steer]);
+            }
+            for ((body, &id), &(course, outset)) in bodies.iter_mut().zip(ids).zip(&outsets) {
+                let walker = &self.walkers[id as usize];
+                let party = &self.parties.all[walker.party as usize];
                 *body = Body {
                     who: Who { crowd, id },
-                    ..walker.intend(&manner, party, course, [start, steer])
+                    ..walker.intend(&manner, party, course, outset)
                 };
             }
         });
     }
 
     /// Takes what became of the living, who were listed from `first` on.
-    fn finish(&mut self, dt: f32, solver: &Solver, first: usize) {
+    fn finish(&mut self, simd: Simd, dt: f32, solver: &Solver, first: usize) {
         let (manner, parties, exits) =
             (Manner::new(&self.def, dt), &self.parties, &self.senses.exits);
         let leavers = self.walkers.par_chunks_mut(TASK).map(|walkers| {
-            let mut any_left = false;
-            for walker in walkers.iter_mut().filter(|walker| walker.status.is_alive()) {
-                let (outcome, touched) = solver.outcome(first + walker.slot as usize);
-                walker.finish(&manner, &parties.all[walker.party as usize], outcome, touched);
-                walker.news.left = exits.iter().any(|exit| exit.distance(walker.position) <= 0.0);
-                any_left |= walker.news.left;
+            let (mut moves, mut bearings, mut any_left) = (Tray::default(), Tray::default(), false);
+            let (mut living, mut outcomes) = ([0; TRAY], [Outcome::default(); TRAY]);
+            for walkers in walkers.chunks_mut(TRAY) {
+                let mut count = 0;
+                // Outcomes are scattered, and a short loop waits for many at once.
+                for (nth, walker) in
+                    walkers.iter().enumerate().filter(|(_, walker)| walker.status.is_alive())
+                {
+                    (living[count], outcomes[count]) =
+                        (nth, solver.outcome(first + walker.slot as usize));
+                    count += 1;
+                }
+                for slot in 0..count {
+                    moves.set(slot, &walkers[living[slot]].last_move(&outcomes[slot]));
+                }
+                dispatch!(simd, simd => manner.gait.follow_all(simd, count, &moves, &mut bearings));
+                for slot in 0..count {
+                    let walker = &mut walkers[living[slot]];
+                    let party = &parties.all[walker.party as usize];
+                    let index = first + walker.slot as usize;
+                    walker.finish(
+                        &manner,
+                        party,
+                        &outcomes[slot],
+                        || solver.touched(index),
+                        bearings.get(slot),
+                    );
+                    walker.news.left =
+                        exits.iter().any(|exit| exit.distance(walker.position) <= 0.0);
+                    any_left |= walker.news.left;
+                }
             }
             any_left
         });

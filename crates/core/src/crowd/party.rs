@@ -42,7 +42,7 @@ pub(super) struct Party {
 }
 
 /// Where to go from some place.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Course {
     /// A unit vector, or zero.
     pub way: Vec2,

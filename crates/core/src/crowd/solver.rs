@@ -6,7 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use glam::Vec2;
 use rayon::prelude::*;
 
-use super::contact::{Contacts, Disc, SKIN};
+use super::contact::{Contacts, Disc, SHOVE, SKIN};
+use super::look::Sorted;
+use super::press::Press;
 use super::walker::Body;
 use super::{TASK, avoid, look};
 use crate::grid::Grid;
@@ -21,7 +23,7 @@ const MOST_PASSES: usize = 12;
 #[derive(Default)]
 pub(crate) struct Solver {
     /// Every living agent, crowd by crowd.
-    pub(super) listed: Vec<Body>,
+    listed: Vec<Body>,
     /// The map of each thing that is a crowd and has one.
     pub(super) floors: Vec<Option<Floor>>,
     /// Tasks write to scattered places of their own; no two touch the same one.
@@ -29,21 +31,25 @@ pub(crate) struct Solver {
     position: V3<Vec<f32>>,
     grid: Grid,
     bodies: Vec<Body>,
-    wishes: Vec<Vec2>,
-    walks: Vec<Vec2>,
+    outcomes: Vec<Outcome>,
     contacts: Vec<Contacts>,
-    discs: [Vec<Disc>; 2],
-    /// For each task, how many of its agents are near enough to others for the passes, and their places.
-    pressed_counts: Vec<usize>,
-    pressed: Vec<u32>,
+    discs: Vec<Disc>,
+    /// One for each task that there may be.
+    presses: Vec<Press>,
 }
 
 /// What became of one agent.
-pub(super) struct Outcome<'a> {
-    pub body: &'a Body,
+#[derive(Clone, Copy, Default)]
+pub(super) struct Outcome {
+    pub from: Vec2,
+    pub to: Vec2,
+    /// The velocity that it would have had alone, that it wished for, and that its legs made of that.
+    pub aim: Vec2,
     pub wish: Vec2,
     pub walk: Vec2,
-    pub position: Vec2,
+    /// Metres to its goal as the step began.
+    pub left: f32,
+    pub touches: bool,
 }
 
 /// Gives `items` the length `count`, with room for `most`, so that newcomers allocate nothing.
@@ -55,7 +61,7 @@ fn fit<T: Default>(items: &mut Vec<T>, count: usize, most: usize) {
 #[inline]
 fn out_of_walls(floors: &[Option<Floor>], body: &Body, place: Vec2) -> Vec2 {
     match &floors[body.who.crowd as usize] {
-        Some(floor) if body.give > 0.0 => floor.push_out(place, body.seen.radius),
+        Some(floor) if body.legs.give > 0.0 => floor.push_out(place, body.seen.radius),
         _ => place,
     }
 }
@@ -67,50 +73,52 @@ impl Solver {
         fit(&mut self.listed, count, most);
         fit(&mut self.place_of, count, most);
         fit(&mut self.bodies, count, most);
-        fit(&mut self.wishes, count, most);
-        fit(&mut self.walks, count, most);
-        fit(&mut self.pressed, count, most);
-        fit(&mut self.pressed_counts, count.div_ceil(TASK), most.div_ceil(TASK));
+        fit(&mut self.outcomes, count, most);
+        self.presses.resize_with(most.div_ceil(TASK), Press::default);
         fit(&mut self.contacts, count, most);
-        self.discs.iter_mut().for_each(|discs| fit(discs, count, most));
+        fit(&mut self.discs, count, most);
         let V3 { x, y, z } = &mut self.position;
         [x, y, z].into_iter().for_each(|axis| fit(axis, count + ROW, most + ROW));
     }
 
-    /// Moves the `listed` agents, of whom there is at least one, for `dt` seconds.
-    pub(super) fn solve(&mut self, simd: Simd, widest: f32, dt: f32) {
+    /// Room for every living agent, crowd by crowd, and for the x and z of each.
+    pub(super) fn list(&mut self) -> (&mut [Body], [&mut [f32]; 2]) {
+        (&mut self.listed, [&mut self.position.x, &mut self.position.z])
+    }
+
+    /// Moves the listed agents, of whom there is at least one, for `dt` seconds.
+    pub(super) fn solve(&mut self, simd: Simd, widest: f32, fastest: f32, dt: f32) {
         self.sort(simd, widest);
-        let (grid, bodies) = (&self.grid, &self.bodies[..]);
+        let reach = fastest * dt * SHOVE;
+        let bodies = &self.bodies[..];
+        let sorted = Sorted { grid: &self.grid, bodies, widest, reach };
         let tasks = (
-            self.wishes.par_chunks_mut(TASK),
-            self.walks.par_chunks_mut(TASK),
+            self.outcomes.par_chunks_mut(TASK),
             self.contacts.par_chunks_mut(TASK),
-            self.discs[0].par_chunks_mut(TASK),
+            self.discs.par_chunks_mut(TASK),
         );
-        tasks.into_par_iter().enumerate().for_each(|(task, (wishes, walks, contacts, discs))| {
-            dispatch!(simd, simd => look::look(simd, (grid, bodies), task * TASK, wishes, contacts));
+        tasks.into_par_iter().enumerate().for_each(|(task, (outcomes, contacts, discs))| {
+            dispatch!(simd, simd => look::look(simd, &sorted, task * TASK, dt, outcomes, contacts));
             for (nth, body) in bodies[task * TASK..][..discs.len()].iter().enumerate() {
-                walks[nth] = body.walk(wishes[nth], dt);
-                let at = out_of_walls(&self.floors, body, body.position() + walks[nth] * dt);
-                discs[nth] = Disc { at, radius: body.seen.radius, give: body.give };
+                let at =
+                    out_of_walls(&self.floors, body, body.position() + outcomes[nth].walk * dt);
+                discs[nth] = Disc { at, radius: body.seen.radius, give: body.legs.give };
             }
         });
-        self.list_pressed();
+        let tasks = self.presses.par_iter_mut().zip(self.contacts.par_chunks_mut(TASK));
+        tasks.enumerate().for_each(|(task, (press, contacts))| {
+            press.list(task * TASK, contacts, reach, &self.discs);
+        });
         for _ in 0..MOST_PASSES {
             if self.part() <= TOLERANCE {
                 break;
             }
         }
+        self.conclude();
     }
 
     fn sort(&mut self, simd: Simd, widest: f32) {
         let (count, listed) = (self.listed.len(), &self.listed);
-        let tasks = self.position.par_chunks(count, TASK).zip(listed.par_chunks(TASK));
-        tasks.for_each(|(axes, bodies)| {
-            for ((x, z), body) in axes.x.iter_mut().zip(axes.z).zip(bodies) {
-                (*x, *z) = (body.seen.x, body.seen.z);
-            }
-        });
         self.grid.sort(simd, &self.position, count, 2.0 * widest * avoid::SIGHT);
         self.bodies.par_chunks_mut(TASK).enumerate().for_each(|(task, bodies)| {
             for (place, body) in (task * TASK..).zip(bodies) {
@@ -121,67 +129,45 @@ impl Solver {
         });
     }
 
-    fn list_pressed(&mut self) {
-        let [discs, copies] = &mut self.discs;
-        let tasks = (
-            copies.par_chunks_mut(TASK),
-            self.contacts.par_chunks_mut(TASK),
-            self.pressed.par_chunks_mut(TASK),
-            &mut self.pressed_counts,
-        );
-        tasks.into_par_iter().enumerate().for_each(|(task, (copies, contacts, pressed, total))| {
-            copies.copy_from_slice(&discs[task * TASK..][..copies.len()]);
-            let mut count = 0;
-            for (place, contacts) in (task * TASK..).zip(contacts) {
-                pressed[count] = place as u32;
-                count += usize::from(contacts.keep_within(
-                    self.bodies[place].seen.reach,
-                    discs[place],
-                    discs,
-                ));
-            }
-            *total = count;
-        });
-    }
-
     /// One pass. Returns the deepest overlap that it found.
     fn part(&mut self) -> f32 {
-        let [before, after] = &mut self.discs;
-        let tasks =
-            (after.par_chunks_mut(TASK), self.pressed.par_chunks(TASK), &self.pressed_counts);
-        let depths = tasks.into_par_iter().map(|(after, pressed, &count)| {
-            let mut deepest = 0.0f32;
-            for place in pressed[..count].iter().map(|&place| place as usize) {
-                let disc = &mut after[place % TASK];
-                *disc = before[place];
-                if let Some((shift, depth)) = self.contacts[place].correction(place, before) {
-                    let body = &self.bodies[place];
-                    disc.at = out_of_walls(&self.floors, body, body.within_reach(disc.at + shift));
-                    deepest = deepest.max(depth);
-                }
-            }
-            deepest
-        });
+        let presses = &mut self.presses[..self.discs.len().div_ceil(TASK)];
+        let allowed = |place: usize, at| {
+            let body = &self.bodies[place];
+            out_of_walls(&self.floors, body, body.within_reach(at))
+        };
+        let depths = presses.par_iter_mut().map(|press| press.plan(&self.discs, allowed));
         let deepest = depths.reduce(|| 0.0, f32::max);
-        self.discs.swap(0, 1);
+        self.discs.par_chunks_mut(TASK).zip(presses).for_each(|(discs, press)| press.apply(discs));
         deepest
     }
 
-    /// What became of the agent that was listed at `index`, and those whom it now touches.
-    #[inline]
-    pub(super) fn outcome(&self, index: usize) -> (Outcome<'_>, impl Iterator<Item = &Body>) {
-        let (place, discs) = (self.place_of[index].load(Relaxed) as usize, &self.discs[0]);
-        let me = discs[place];
-        let touches = move |&other: &usize| {
-            let range = (me.radius + discs[other].radius) * (SKIN + 0.02);
-            me.at.distance_squared(discs[other].at) < range * range
-        };
-        let outcome = Outcome {
-            body: &self.bodies[place],
-            wish: self.wishes[place],
-            walk: self.walks[place],
-            position: me.at,
-        };
-        (outcome, self.contacts[place].places().filter(touches).map(|other| &self.bodies[other]))
+    /// Notes where each agent ended, and leaves as its contacts those whom it touches.
+    fn conclude(&mut self) {
+        let tasks =
+            (self.outcomes.par_chunks_mut(TASK), self.contacts.par_chunks_mut(TASK), &self.presses);
+        tasks.into_par_iter().enumerate().for_each(|(task, (outcomes, contacts, press))| {
+            outcomes
+                .iter_mut()
+                .zip(&self.discs[task * TASK..])
+                .for_each(|(outcome, disc)| outcome.to = disc.at);
+            press.touches(&self.discs, |own, other| {
+                outcomes[own % TASK].touches = true;
+                contacts[own % TASK].add(own, other, &self.bodies);
+            });
+        });
+    }
+
+    /// What became of the agent that was listed at `index`.
+    #[inline(always)]
+    pub(super) fn outcome(&self, index: usize) -> Outcome {
+        self.outcomes[self.place_of[index].load(Relaxed) as usize]
+    }
+
+    /// Those whom that agent now touches.
+    #[inline(always)]
+    pub(super) fn touched(&self, index: usize) -> impl Iterator<Item = &Body> {
+        let place = self.place_of[index].load(Relaxed) as usize;
+        self.contacts[place].places().map(|other| &self.bodies[other])
     }
 }

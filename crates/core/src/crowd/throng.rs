@@ -52,25 +52,29 @@ impl Throng {
         }
         let parts = (pace * tick.dt / LONGEST_MOVE).ceil().min(MOST_PARTS);
         for _ in 0..parts as usize {
-            let (dt, mut count, mut widest) = (tick.dt / parts, 0, 0.0f32);
+            let (dt, mut count, mut widest, mut fastest) = (tick.dt / parts, 0, 0.0f32, 0.0f32);
             for crowd in things.iter_mut().filter_map(crowd) {
                 crowd.call_roll();
                 (count, widest) = (count + crowd.living.len(), widest.max(crowd.widest));
+                fastest = fastest.max(crowd.fastest);
             }
             if count == 0 {
                 break;
             }
             self.solver.resize(count, most);
-            let mut rest = &mut self.solver.listed[..];
+            let (mut rest, mut axes) = self.solver.list();
             for (index, thing) in things.iter_mut().enumerate() {
                 let Some(crowd) = crowd(thing) else { continue };
                 let bodies = rest.split_off_mut(..crowd.living.len()).unwrap_or_default();
-                crowd.intend(index as u32, dt, &fields[index], bodies);
+                let places = axes
+                    .each_mut()
+                    .map(|axis| axis.split_off_mut(..bodies.len()).unwrap_or_default());
+                crowd.intend(index as u32, dt, &fields[index], bodies, places);
             }
-            self.solver.solve(tick.simd, widest, dt);
+            self.solver.solve(tick.simd, widest, fastest, dt);
             let mut first = 0;
             for crowd in things.iter_mut().filter_map(crowd) {
-                crowd.finish(dt, &self.solver, first);
+                crowd.finish(tick.simd, dt, &self.solver, first);
                 first += crowd.living.len();
             }
         }

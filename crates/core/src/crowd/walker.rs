@@ -4,14 +4,12 @@ use glam::{Vec2, Vec3};
 
 use super::avoid::{Aim, Seen};
 use super::contact::{SHOVE, SKIN};
+use super::gait::{Bearing, Gait, Legs, Move};
 use super::party::{Course, Party};
 use super::solver::Outcome;
 use super::{Agent, CrowdDef};
+use crate::lanes::V2;
 
-/// An agent takes up a new velocity in the time that it takes to walk this many radii.
-const REACTION: f32 = 0.54;
-/// And it takes up the velocity that it is pushed at in this many.
-const YIELDING: f32 = 0.3;
 /// How easily one at its goal is pushed, against one under way.
 const IDLE_GIVE: f32 = 4.0;
 /// The priority of those who cannot be pushed, and how easily they still are while they walk.
@@ -100,11 +98,7 @@ pub(super) struct Walker {
 pub(super) struct Body {
     pub seen: Seen<f32>,
     pub aim: Aim<f32>,
-    pub give: f32,
-    /// The most that its velocity can change.
-    pub agility: f32,
-    /// The one way that it can walk; zero if it can walk any.
-    pub facing: Vec2,
+    pub legs: Legs<f32>,
     /// The goal that it has arrived at; infinite if it has not.
     pub settled_round: Vec2,
     pub who: Who,
@@ -114,12 +108,8 @@ pub(super) struct Body {
 pub(super) struct Manner {
     pub dt: f32,
     acceleration: f32,
-    turns_slowly: bool,
-    /// The tangent of half the most that an agent turns.
-    turn: f32,
     patience: f32,
-    /// Cycles of the legs for each radius walked.
-    strides: f32,
+    pub gait: Gait<f32>,
 }
 
 impl Manner {
@@ -128,40 +118,25 @@ impl Manner {
         Self {
             dt,
             acceleration: def.max_acceleration,
-            turns_slowly: def.max_turn.is_some(),
-            turn: libm::tanf(turn / 2.0),
             patience: def.patience,
-            strides: def.radius / (def.height * STRIDE),
+            gait: Gait {
+                dt,
+                turns_slowly: def.max_turn.is_some().into(),
+                turn: libm::tanf(turn / 2.0),
+                strides: def.radius / (def.height * STRIDE),
+            },
         }
     }
 }
 
 impl Body {
+    #[inline(always)]
     pub fn position(&self) -> Vec2 {
         Vec2::new(self.seen.x, self.seen.z)
     }
 
-    /// Its velocity if nobody is in the way.
-    #[inline(always)]
-    pub fn walk(&self, mut wish: Vec2, dt: f32) -> Vec2 {
-        let Seen { velocity_x, velocity_z, radius, busy, .. } = self.seen;
-        if self.give == 0.0 {
-            return Vec2::ZERO;
-        }
-        if self.facing != Vec2::ZERO {
-            wish = self.facing * self.facing.dot(wish).max(0.0);
-        }
-        let (velocity, pace) = (Vec2::new(velocity_x, velocity_z), dt * self.aim.top_speed);
-        let eagerness = (pace / (REACTION * radius + pace / 2.0)).min(1.0);
-        let change = ((wish - velocity) * eagerness).clamp_length_max(self.agility);
-        let next = (velocity + change).clamp_length_max(self.aim.top_speed);
-        // One at its goal does not creep.
-        let creeps = busy < 0.1
-            && wish.length_squared().max(next.length_squared()) < 1e-4 * self.aim.top_speed;
-        if creeps { Vec2::ZERO } else { next }
-    }
-
     /// The place nearest to `place` that it can be moved to.
+    #[inline(always)]
     pub fn within_reach(&self, place: Vec2) -> Vec2 {
         self.position() + (place - self.position()).clamp_length_max(self.seen.reach)
     }
@@ -197,7 +172,10 @@ impl Walker {
         let busy = if driven { 1.0 } else { (left / (4.0 * self.radius)).min(1.0) };
         let speed = (self.top_speed * (left / (1.5 * self.radius)).min(1.0))
             .min((manner.acceleration * left).sqrt());
-        let aim = (course.way * speed + steer * busy).clamp_length_max(self.top_speed);
+        let mut aim = course.way * speed;
+        if steer != Vec2::ZERO {
+            aim = (aim + steer * busy).clamp_length_max(self.top_speed);
+        }
         let (priority, give) = match (self.pushable && !driven, rests) {
             (true, _) => (self.priority, give(self.priority) / (busy + (1.0 - busy) / IDLE_GIVE)),
             (false, false) => FIRM,
@@ -215,66 +193,76 @@ impl Walker {
                 reach: self.top_speed * manner.dt * SHOVE,
             },
             aim: Aim { x: aim.x, z: aim.y, top_speed: self.top_speed, left },
-            give,
-            agility: manner.acceleration * manner.dt,
-            facing: if manner.turns_slowly { self.facing() } else { Vec2::ZERO },
+            legs: Legs {
+                give,
+                agility: manner.acceleration * manner.dt,
+                facing: if manner.gait.turns_slowly > 0.0 {
+                    self.facing().into()
+                } else {
+                    V2::default()
+                },
+            },
             settled_round: if arrived { party.goal } else { Vec2::INFINITY },
             who: Who::default(),
         }
     }
 
+    #[inline(always)]
+    pub fn last_move(&self, outcome: &Outcome) -> Move<f32> {
+        let driven = self.status == Status::Driven;
+        Move {
+            from: outcome.from.into(),
+            to: outcome.to.into(),
+            wish: outcome.wish.into(),
+            walk: if driven { self.velocity } else { outcome.walk }.into(),
+            driven: driven.into(),
+            radius: self.radius,
+            top_speed: self.top_speed,
+            half_turn: self.half_turn.into(),
+            stride: self.stride,
+        }
+    }
+
     /// Takes the step's result.
     #[inline(always)]
-    pub fn finish<'a>(
+    pub fn finish<'a, Touched: Iterator<Item = &'a Body>>(
         &mut self,
         manner: &Manner,
         party: &Party,
-        Outcome { body, wish, walk, position }: Outcome,
-        touched: impl Iterator<Item = &'a Body>,
+        outcome: &Outcome,
+        touched: impl FnOnce() -> Touched,
+        Bearing { velocity, motion, half_turn, stride }: Bearing<f32>,
     ) {
-        if self.status == Status::Driven {
-            self.motion = self.velocity;
-        } else {
-            self.motion = (position - body.position()) / manner.dt;
-            let yielding = (manner.dt * self.top_speed / (YIELDING * self.radius)).min(1.0);
-            // Far from the origin, rounding would pass for a push.
-            let pushed = position != body.position() + walk * manner.dt;
-            self.velocity = if pushed { walk.lerp(self.motion, yielding) } else { walk };
-        }
-        self.position = position;
-        let speed = self.motion.length();
-        let stride = self.stride + speed * manner.dt * manner.strides / self.radius;
-        self.stride = stride - stride as u32 as f32;
-        match manner.turns_slowly {
-            true => self.turn_toward(wish, manner.turn),
-            false => {
-                self.turn_toward(self.velocity, manner.turn * (speed / self.top_speed).min(1.0))
-            }
-        }
+        (self.position, self.velocity, self.motion) = (outcome.to, velocity.into(), motion.into());
+        (self.half_turn, self.stride) = (half_turn.into(), stride);
 
-        let (mut first, mut joins) = (None, false);
+        let was_touching = std::mem::take(&mut self.touching);
+        let joins = outcome.touches && self.note_touches(party, was_touching, touched());
+        self.note_headway(manner, party, outcome.aim);
+        self.note_arrival(party, outcome.left, joins);
+    }
+
+    /// Returns whether any that it touches is at the same goal.
+    #[inline(always)]
+    fn note_touches<'a>(
+        &mut self,
+        party: &Party,
+        was_touching: bool,
+        touched: impl Iterator<Item = &'a Body>,
+    ) -> bool {
+        let mut joins = false;
         for other in touched {
-            first = first.or(Some(other.who));
+            if !was_touching {
+                self.news.bumped.get_or_insert(other.who);
+            }
+            self.touching = true;
             joins |=
                 other.settled_round.distance(party.goal) < (self.radius + other.seen.radius) * SKIN;
         }
-        self.news.bumped = self.news.bumped.or(first.filter(|_| !self.touching));
-        self.touching = first.is_some();
-        self.note_headway(manner, party, Vec2::new(body.aim.x, body.aim.z));
-        self.note_arrival(party, body.aim.left, joins);
+        joins
     }
 
     #[inline(always)]
-    fn turn_toward(&mut self, way: Vec2, most: f32) {
-        let (facing, length) = (self.facing(), way.length());
-        if length > 0.02 * self.top_speed {
-            let (across, along) = (facing.perp_dot(way), length + facing.dot(way));
-            let tangent = if along > 1e-4 * length { across / along } else { f32::MAX };
-            let turn = Vec2::new(1.0, tangent.clamp(-most, most));
-            self.half_turn = self.half_turn.rotate(turn).normalize();
-        }
-    }
-
     fn note_headway(&mut self, manner: &Manner, party: &Party, aim: Vec2) {
         let has_no_way = aim == Vec2::ZERO && party.takes_route();
         let held = self.status == Status::Walking
@@ -286,6 +274,7 @@ impl Walker {
     }
 
     /// `left` was its way to go as the step began; `joins` is whether it touches one who is at the same goal.
+    #[inline(always)]
     fn note_arrival(&mut self, party: &Party, left: f32, joins: bool) {
         let distance = || self.position.distance(party.goal);
         match self.status {

@@ -6,6 +6,7 @@
 
 mod axes;
 mod batch;
+mod ground;
 mod matrix;
 mod pack;
 mod scalar;
@@ -19,11 +20,12 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
 pub(crate) use axes::Axes;
 pub(crate) use batch::Formula;
+pub(crate) use ground::V2;
 pub(crate) use matrix::{Matrix, Rotation, Symmetric};
 pub(crate) use pack::{Pack, Sink, Source, flatten, lane_struct, splat_all, splat_from};
 pub use simd::Simd;
 pub(crate) use simd::dispatch;
-pub(crate) use table::{ROW, Row, Table};
+pub(crate) use table::{ROW, Row, TRAY, Table, Tray};
 pub(crate) use vector::{V3, per_axis};
 pub(crate) use wgsl::{Recorded, record, record_with};
 pub(crate) use wide::{Wide, width};

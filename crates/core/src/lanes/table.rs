@@ -79,6 +79,20 @@ pub(crate) type Table<P> = Rows<Vec<Slab>, P>;
 /// Some whole rows of a [`Table`], whose slots count from the first of them.
 pub(crate) type Row<'a, P> = Rows<&'a mut [Slab], P>;
 
+/// Elements to a [`Tray`].
+pub(crate) const TRAY: usize = 4 * ROW;
+
+/// A few rows on the stack, which bring lanes to things that are kept one by one. An element has at
+/// most 16 numbers.
+pub(crate) type Tray<P> = Rows<[Slab; TRAY / ROW * 16], P>;
+
+impl<P: Pack<f32>> Default for Tray<P> {
+    fn default() -> Self {
+        const { assert!(P::LEN <= 16) };
+        Self { slabs: [Slab::default(); _], element: PhantomData }
+    }
+}
+
 impl<P> Default for Table<P> {
     fn default() -> Self {
         Self { slabs: Vec::new(), element: PhantomData }
