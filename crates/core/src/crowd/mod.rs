@@ -223,10 +223,16 @@ impl Crowd {
             for (field, [x, y, z]) in fields.iter().zip(&mut flow) {
                 let Some(field) = field else { continue };
                 let mut points = V3 { x: [0.0; BATCH], y: [0.0; BATCH], z: [0.0; BATCH] };
-                for (nth, &id) in ids.iter().enumerate() {
-                    points.set(nth, self.walkers[id as usize].place().into());
+                let mut velocities = points;
+                for (nth, walker) in ids.iter().map(|&id| &self.walkers[id as usize]).enumerate() {
+                    points.set(nth, walker.place().into());
+                    velocities.set(nth, V3::new(walker.velocity.x, 0.0, walker.velocity.y));
                 }
-                field.sample_axes(points.part(0..BATCH), V3 { x, y, z }.first(ids.len()));
+                field.sample_moving(
+                    points.part(0..BATCH),
+                    Some(velocities.part(0..BATCH)),
+                    V3 { x, y, z }.first(ids.len()),
+                );
             }
             // Two short loops overlap their roots and divisions far better than a long one.
             let mut outsets = [(Course::default(), [Vec2::ZERO; 2]); BATCH];

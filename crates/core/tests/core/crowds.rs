@@ -1,7 +1,7 @@
 //! Crowds: how well they walk, and what a game does with them.
 
 use crate::support::*;
-use wildwind_core::field::{BoxDef, Shape};
+use wildwind_core::field::{BoxDef, Field, MirroredDef, RadialDef, Shape};
 use wildwind_core::nav::MapDef;
 use wildwind_core::param::{Array, File};
 use wildwind_core::*;
@@ -275,4 +275,19 @@ fn bad_crowds_are_refused_with_the_key() {
             format!("crowds.bad.{key}")
         );
     }
+}
+
+#[test]
+fn a_walker_tells_an_avoidance_field_its_velocity() {
+    let end_x = |steer: Field| {
+        let mut world = World::default();
+        let (start, goals) = (array(&[ground(-8.0, 0.0)]), array(&[ground(8.0, 0.0)]));
+        world
+            .add("walker", CrowdDef { start, goals, steer: Some(steer), ..Default::default() })
+            .unwrap();
+        run(&mut world, 1800);
+        agents(&world, "walker").position[0].x
+    };
+    assert!(end_x(RadialDef::default().into()) < 0.0);
+    assert!(end_x(MirroredDef::default().into()) > 7.0);
 }
