@@ -51,11 +51,6 @@ impl Renderer {
         Ok(Self { gpu, target, globals, shadows, things, land, sky })
     }
 
-    /// The name of the graphics device.
-    pub fn adapter_name(&self) -> &str {
-        &self.gpu.name
-    }
-
     /// Draws `frame` and waits for its pixels.
     pub fn draw(&mut self, frame: &Frame) -> Result<Picture, Error> {
         self.draw_to_texture(frame)?;

@@ -69,10 +69,7 @@ impl Guides {
         self.all.iter_mut().flatten().for_each(|guide| guide.used = false);
         let mut full = false;
         for party in parties.iter_mut().filter(|party| party.takes_route()) {
-            let serves = |guide: &Option<Guide>| {
-                guide.as_ref().is_some_and(|guide| guide.serves(party, floor, exits))
-            };
-            if !party.guide.is_some_and(|index| serves(&self.all[index as usize])) {
+            if !party.guide.is_some_and(|index| self.serves(index as usize, party, floor, exits)) {
                 party.goal = floor.push_out(party.goal, party.widest);
                 party.guide = if full { None } else { self.find(party, floor, exits, most) };
                 full = party.guide.is_none();
@@ -85,6 +82,10 @@ impl Guides {
         if full { Err(most) } else { Ok(()) }
     }
 
+    fn serves(&self, index: usize, party: &Party, floor: &Floor, exits: &[Footprint]) -> bool {
+        self.all[index].as_ref().is_some_and(|guide| guide.serves(party, floor, exits))
+    }
+
     fn find(
         &mut self,
         party: &Party,
@@ -92,10 +93,9 @@ impl Guides {
         exits: &[Footprint],
         most: usize,
     ) -> Option<u32> {
-        let serves = |guide: &Option<Guide>| {
-            guide.as_ref().is_some_and(|guide| guide.serves(party, floor, exits))
-        };
-        if let Some(index) = self.all.iter().position(serves) {
+        if let Some(index) =
+            (0..self.all.len()).find(|&index| self.serves(index, party, floor, exits))
+        {
             return Some(index as u32);
         }
         let index = self.all.iter().position(Option::is_none).unwrap_or(self.all.len());

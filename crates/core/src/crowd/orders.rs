@@ -88,6 +88,10 @@ fn level(what: &str, vector: Vec3) -> Result<Vec2, Problem> {
     }
 }
 
+fn living(walkers: &mut [Walker], id: u32) -> Option<&mut Walker> {
+    walkers.get_mut(id as usize).filter(|walker| walker.status.is_alive())
+}
+
 impl Crowd {
     /// Adds a standing agent.
     pub(super) fn enlist(&mut self, at: Vec3) -> usize {
@@ -141,8 +145,8 @@ impl Crowd {
 
     fn living_mut(&mut self, id: u32) -> Result<&mut Walker, Problem> {
         self.note_change();
-        let walker = self.walkers.get_mut(id as usize).filter(|walker| walker.status.is_alive());
-        walker.ok_or_else(|| Problem::new(format!("the crowd has no living agent {id}")))
+        living(&mut self.walkers, id)
+            .ok_or_else(|| Problem::new(format!("the crowd has no living agent {id}")))
     }
 
     pub fn set_build(&mut self, id: u32, build: &Build) -> Result<(), Problem> {
@@ -181,11 +185,7 @@ impl Crowd {
             Order::Stop | Order::Follow(_) => Party::default(),
         };
         for id in ids {
-            let Some(walker) =
-                self.walkers.get_mut(id as usize).filter(|walker| walker.status.is_alive())
-            else {
-                continue;
-            };
+            let Some(walker) = living(&mut self.walkers, id) else { continue };
             let (joined, status) = match order {
                 Order::Stop => (
                     self.parties.found(Party::new(Purpose::Stand, walker.position)),
