@@ -291,3 +291,15 @@ fn a_walker_tells_an_avoidance_field_its_velocity() {
     assert!(end_x(RadialDef::default().into()) < 0.0);
     assert!(end_x(MirroredDef::default().into()) > 7.0);
 }
+
+#[test]
+fn only_the_living_are_teleported_and_queries_find_them_there() {
+    let mut world = world_at(20.0);
+    let crowd = world.add("all", CrowdDef { count: Some(2), ..Default::default() }).unwrap();
+    let ([kept, gone], far) = ([0, 1].map(|id| Agent { crowd, id }), ground(900.0, -900.0));
+    assert!(world.remove_agent(gone));
+    assert_eq!(world.agents_within(far, 1.0), []);
+    world.place_agent(kept, far).unwrap();
+    assert!(world.place_agent(gone, far).is_err());
+    assert_eq!(world.agents_within(far, 1.0), [kept]);
+}
